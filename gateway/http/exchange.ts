@@ -1,0 +1,34 @@
+import type { Readable } from 'node:stream';
+
+/** A request, copied out of the server so that it outlives the first `await`. */
+export interface HttpRequest {
+  /** Upper case. */
+  method: string;
+  /** Still percent-encoded. */
+  path: string;
+  /** The raw text after `?`, or empty. */
+  query: string;
+  /** Lower-case names; repeats are joined by `, `. */
+  headers: Record<string, string | undefined>;
+  /** The peer's IP address. */
+  address: string;
+  /** Empty when the request has none. */
+  body: Buffer;
+}
+
+export interface Reply {
+  status: number;
+  /** Without `Content-Length`, which the server works out. A list repeats the header. */
+  headers: Record<string, string | string[]>;
+  /** A stream is sent with backpressure, and destroyed if the client goes away or asked with `HEAD`. */
+  body?: Buffer | string | { stream: Readable; length: number | null };
+}
+
+export type Handler = (request: HttpRequest) => Promise<Reply>;
+
+export interface HttpServer {
+  engine: 'uws' | 'node';
+  port: number;
+  /** Stops accepting, lets requests under way finish within `graceMs`, then closes every connection. */
+  close(graceMs: number): Promise<void>;
+}

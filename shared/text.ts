@@ -1,0 +1,16 @@
+/** Cuts to at most `limit` UTF-16 units, at a word if one is near, and never inside a surrogate pair. */
+export function shorten(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const head = text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '');
+  const lastSpace = head.lastIndexOf(' ');
+  return `${(lastSpace > limit * 0.8 ? head.slice(0, lastSpace) : head).trimEnd()}…`;
+}
+
+/** Orders by UTF-16 unit, which unlike `localeCompare` is the same on every machine. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+export function sortedUnique(values: Iterable<string>): string[] {
+  return [...new Set(values)].sort();
+}

@@ -1,0 +1,20 @@
+const ISO_TIME =
+  /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:Z|([+-])(\d\d)(?::?(\d\d))?)?)?$/i;
+
+/**
+ * Reads an ISO 8601 date or date-time into UTC with milliseconds, or gives null.
+ * `Date.parse` would take a time with no zone as local, and 30 February as a day in March.
+ */
+export function readIsoTime(text: unknown): string | null {
+  const match = typeof text === 'string' ? ISO_TIME.exec(text.trim()) : null;
+  if (!match) return null;
+  const [, year, month, day, hour = '00', minute = '00', second = '00', fraction = '', sign, zoneHours, zoneMinutes] =
+    match;
+  const wallClock = `${year}-${month}-${day}T${hour}:${minute}:${second}.${fraction.padEnd(3, '0').slice(0, 3)}Z`;
+  const time = new Date(wallClock);
+  if (time.getUTCDate() !== Number(day)) return null;
+  if (!sign) return wallClock;
+  if (Number(zoneHours) > 23 || Number(zoneMinutes ?? 0) > 59) return null;
+  const offsetMs = (Number(zoneHours) * 60 + Number(zoneMinutes ?? 0)) * 60_000;
+  return new Date(time.getTime() + (sign === '+' ? -offsetMs : offsetMs)).toISOString();
+}

@@ -1,0 +1,22 @@
+import type { Feed } from '../../shared/contract/feeds.ts';
+
+/** What one source says about one record. A record is a pure function of its facts. */
+export interface Fact<Data = unknown> {
+  feed: Feed;
+  id: string;
+  /** Tells apart several facts that one source holds on one record, such as two exploits for one CVE. */
+  part?: string;
+  /** When upstream last revised this record, as an ISO time. */
+  revisedAt: string | null;
+  /** When upstream produced the file that holds it, if the file says. */
+  editionAt: string | null;
+  /** Plain JSON with a fixed key order: its text is hashed to detect change. */
+  data: Data;
+}
+
+/** A stored fact, as a feed's merge receives it: sorted by source, then part. */
+export interface KnownFact<Data = unknown> {
+  source: string;
+  part: string;
+  data: Data;
+}

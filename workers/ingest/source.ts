@@ -1,0 +1,31 @@
+import type { Notice } from '../../shared/contract/feeds.ts';
+import type { Fact } from '../catalogue/fact.ts';
+
+/** One upstream file, from disk, an archive or a download. */
+export interface InputFile {
+  /** For messages: `kev.json`, or `list.tar.gz:cves/2024/3xxx/CVE-2024-3400.json`. */
+  name: string;
+  /** Milliseconds since 1970. It orders revisions that upstream's own times do not. */
+  modifiedAt: number;
+  /** Unpacked UTF-8 with no byte-order mark. It can be read once. */
+  bytes: AsyncIterable<Buffer>;
+}
+
+export type Parsed<Data = unknown> =
+  | { fact: Fact<Data> }
+  /** A bad record: the rest of the file still loads. `where` is its id, line or position. */
+  | { rejected: { where: string; reason: string } }
+  /** Last of all: the file was whole and lists everything the source has, so what it lacks was withdrawn. */
+  | { complete: { editionAt: string } };
+
+export interface Source<Data = unknown> {
+  /** As on the command line. */
+  name: string;
+  notice: Omit<Notice, 'source'>;
+  /** Whether a file met inside a folder or an archive is this source's, by its path without `.gz`. */
+  accepts(path: string): boolean;
+  /** Throws `bad_input`, naming the cause, for a file that is cut short, an error page or another source's. */
+  parse(file: InputFile): AsyncIterable<Parsed<Data>>;
+  /** True when a newer fact is too close to the stored one to be worth a change. */
+  isDrift?(stored: Data, incoming: Data): boolean;
+}
