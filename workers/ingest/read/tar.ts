@@ -1,0 +1,51 @@
+import { pipeline } from 'node:stream/promises';
+import { extract } from 'tar-stream';
+import type { ThreatsealError } from '../../../shared/errors.ts';
+import type { InputFile } from '../source.ts';
+import { cutShort, damaged } from './bad-file.ts';
+import { type Bytes, keepOpen } from './bytes.ts';
+
+const BLOCK_BYTES = 512;
+
+export function isTar(head: Buffer): boolean {
+  return head.toString('latin1', 257, 262) === 'ustar' && head.subarray(0, 257).includes(0);
+}
+
+/** The archive's regular files, named by their paths within it. */
+export async function* tarEntries(archive: InputFile): AsyncIterable<InputFile> {
+  const entries = extract();
+  // One error object for one fault, whether an entry's reader or the loop below meets it.
+  let fault: ThreatsealError | undefined;
+  const fail = (error: unknown): never => {
+    fault ??= damaged(archive, 'tar', error);
+    throw fault;
+  };
+  const ending = { tail: Buffer.alloc(0) as Buffer };
+  const fed = pipeline(noteTail(archive.bytes, ending), entries).catch((error) => {
+    fault ??= damaged(archive, 'tar', error);
+  });
+  try {
+    for await (const entry of entries) {
+      const chunks = entry[Symbol.asyncIterator]() as AsyncIterator<Buffer>;
+      const next = (): Promise<IteratorResult<Buffer>> => chunks.next().catch(fail);
+      const { name, type, mtime } = entry.header;
+      if (type === 'file')
+        yield { name, modifiedAt: mtime?.getTime() ?? archive.modifiedAt, bytes: keepOpen({ next }) };
+      // The next entry comes only once this one is used up.
+      while (!(await next()).done);
+    }
+    await fed;
+  } catch (error) {
+    fail(error);
+  }
+  if (fault) throw fault;
+  // tar-stream takes an archive that is cut between two entries for a whole one.
+  if (ending.tail.some((byte) => byte !== 0)) throw cutShort(archive, 'its tar data has no end mark');
+}
+
+async function* noteTail(bytes: Bytes, ending: { tail: Buffer }): Bytes {
+  for await (const chunk of bytes) {
+    ending.tail = Buffer.concat([ending.tail, chunk.subarray(-BLOCK_BYTES)]).subarray(-BLOCK_BYTES);
+    yield chunk;
+  }
+}
