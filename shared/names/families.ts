@@ -1,0 +1,20 @@
+import { findCurated } from './curated.ts';
+import type { Resolved } from './resolve.ts';
+import { productKey, productWords } from './spelling.ts';
+import { FAMILIES } from './tables/families.ts';
+import { identifyVendor } from './vendor.ts';
+
+const RULES = new Map(Object.entries(FAMILIES).map(([vendor, rules]) => [identifyVendor(vendor).key, rules]));
+
+/** The product keys of the wider names that also find this product. */
+export function familyKeys(member: Resolved): string[] {
+  const rules = RULES.get(member.vendorKey);
+  if (rules === undefined) return [];
+  const text = productWords(member.product, member.vendorKey);
+  return rules.flatMap((rule) => {
+    const family = rule instanceof RegExp ? rule.exec(text)?.[1] : rule.members.test(text) && rule.family;
+    if (!family) return [];
+    const key = productKey(family, member.vendorKey);
+    return [findCurated(member.vendorKey, key)?.productKey ?? key];
+  });
+}

@@ -1,0 +1,13 @@
+/** Remembers recent answers. Two generations of plain maps bound the memory at less cost per call than an LRU list. */
+export function memoise<Value>(compute: (text: string) => Value, generationSize: number): (text: string) => Value {
+  let recent = new Map<string, Value>();
+  let older = new Map<string, Value>();
+  return (text) => {
+    const known = recent.get(text);
+    if (known !== undefined) return known;
+    const value = older.get(text) ?? compute(text);
+    if (recent.size >= generationSize) [older, recent] = [recent, new Map()];
+    recent.set(text, value);
+    return value;
+  };
+}

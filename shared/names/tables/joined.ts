@@ -1,0 +1,1 @@
+export const JOINED_NAMES: Record<string, Record<string, string[]>> = {};

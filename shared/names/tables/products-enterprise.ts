@@ -1,0 +1,3 @@
+import type { ProductTable } from './product-table.ts';
+
+export const ENTERPRISE_PRODUCTS: ProductTable = {};

@@ -1,0 +1,3 @@
+import type { ProductTable } from './product-table.ts';
+
+export const NETWORK_PRODUCTS: ProductTable = {};

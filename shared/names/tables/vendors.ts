@@ -1,0 +1,1 @@
+export const VENDORS: Record<string, string[]> = {};
