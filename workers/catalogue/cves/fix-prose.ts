@@ -1,0 +1,71 @@
+export interface FixProse {
+  namesFix: boolean;
+  /** Some sentence says that no fix exists yet, or that none will. */
+  deniesFix: boolean;
+  versions: string[];
+}
+
+const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
+
+const FIX = '(?:fix(?:es)?|patch(?:es)?|hot ?fix(?:es)?|updates?|upgrades?|solutions?|remediations?)';
+const FIXED = '(?:fixed|patched|resolved|addressed|corrected|remediated|solved)';
+const VERSION = String.raw`v?\d+\.\d[a-z\d]*(?:[-+._](?!x\b)[a-z\d]+)*(?!\w|\.[\w*])`;
+const VERSION_LIST = `${VERSION}(?:(?:,? (?:and|or)|,) (?:version )?${VERSION})*`;
+/** The product's name or "version", between a verb and the number. */
+const NAME = String.raw`(?:(?!(?:before|prior|through|up|below|from|than|and|but|is|are)\b)[\w.:/@()+-]+ ){0,6}?`;
+
+const DENIAL = anyOf(
+  String.raw`\bno (?:(?:known|official|reported|available|current|public|planned|security|software|firmware|further) ){0,3}(?:${FIX}|(?:fixed|patched) (?:versions?|releases?))\b`,
+  String.raw`\b(?:not|never|n't|yet to)(?: (?:yet|been|be|being|currently|going to)){0,3} ${FIXED}\b`,
+  String.raw`(?:\bnot|n't|\bno (?:plans?|intention)|\bunable|\bdeclined|\brefused)(?: \w+){0,3}? (?:fix|patch|(?:releas|provid|issu|develop|publish)\w*(?: \w+){0,3}? ${FIX})\b`,
+  String.raw`\b${FIX}(?: \w+){0,4}? (?:not (?:yet |currently |be )?(?:available|planned|released|provided)|unavailable|planned|pending|forthcoming)\b`,
+  String.raw`\b(?:will|to) be (?:${FIXED}|released|available)\b`,
+  String.raw`\b(?:working (?:on|to)|will (?:release|provide|issue)|plans? to (?:release|provide|issue))(?: \w+){0,3}? ${FIX}\b`,
+  String.raw`\bremains? unpatched|\bwon'?t ?fix`,
+);
+/** An earlier fix that failed is the cause of this flaw, not its cure. */
+const EARLIER_FIX =
+  /\b(?:incomplete|insufficient|incorrect|improper|partial)(?:ly)? (?:fix|patch)|\b(?:fix|patch) for CVE-/i;
+const CLAIM = anyOf(
+  String.raw`\b(?:is|are|was|were|been)(?: now| already| fully)? ${FIXED}\b(?! (?:size|length|value|key|string|to)\b)`,
+  String.raw`\b${FIXED} in (?:version|release|commit|build|firmware|v?\d)`,
+  String.raw`\b(?:has|have) (?:${FIXED}|(?:released|issued|published|provided)(?: \w+){0,3}? ${FIX})\b`,
+  String.raw`\b${FIX} (?:is|are|was|has been|have been)(?: now)? (?:available|released|included|issued|published)`,
+  String.raw`\b(?:contains?|includes?) (?:an? |the )(?:fix|patch)\b`,
+  String.raw`\b(?:fix(?:es)?|patches|address(?:es)?|resolves?) (?:this|the|these) (?:issue|vulnerabilit|problem|flaw)`,
+  String.raw`\b(?:recommended|advised|encouraged|urged|should)(?: \w+){0,2}? (?:upgrade|update|apply (?:a|the) patch)\b`,
+);
+const INSTRUCTION = anyOf(
+  String.raw`\b(?:updat(?:e|es|ed|ing)|upgrad(?:e|es|ed|ing)|patch(?:es|ed)?|hot ?fix(?:es)?|fix(?:es|ed)?|${FIXED})\b`,
+  String.raw`\b(?:install|download|apply|use|released?)\b.{0,60}\b(?:version|release|firmware|service pack|v?\d+\.\d)`,
+  String.raw`\d (?:or|and) (?:later|higher|newer|above)\b`,
+);
+const STATED_FIX = new RegExp(
+  String.raw`\b(?:${FIXED} (?:\w+ ){0,4}?(?:in|with|as of)|(?:upgrad|updat)(?:e|ing) ${NAME}to|at least) ${NAME}(${VERSION_LIST})` +
+    String.raw`|\bversions? (${VERSION_LIST}) (?:contains? a (?:fix|patch)|fix(?:es)?|patch(?:es)?|address(?:es)?|resolves?)\b`,
+  'gi',
+);
+/** "Before 2.4" is how a description names the first release without the flaw. */
+const IMPLIED_FIX = new RegExp(String.raw`(?<!\b(?:and|or) )\b(?:before|prior to) (?:versions? )?(${VERSION})`, 'gi');
+
+/** What a text says about a fix. In a solution any order to update counts; a description must say it outright. */
+export function readFixProse(text: string, kind: 'solution' | 'description'): FixProse {
+  const sentences = splitSentences(text);
+  const asserted = sentences.filter((sentence) => !DENIAL.test(sentence));
+  const deniesFix = asserted.length < sentences.length;
+  const current = asserted.filter((sentence) => !EARLIER_FIX.test(sentence));
+  const stated = versionsIn(current, STATED_FIX);
+  const versions = stated.length > 0 || deniesFix ? stated : versionsIn(asserted, IMPLIED_FIX);
+  const wording = kind === 'solution' && !deniesFix ? INSTRUCTION : CLAIM;
+  return { namesFix: versions.length > 0 || current.some((sentence) => wording.test(sentence)), deniesFix, versions };
+}
+
+export function splitSentences(text: string): string[] {
+  return text.split(/(?<=[.!?])\s+(?=[A-Z])|\n+/).filter(Boolean);
+}
+
+function versionsIn(sentences: string[], pattern: RegExp): string[] {
+  const lists = sentences.flatMap((sentence) => [...sentence.matchAll(pattern)].map((match) => match[1] ?? match[2]));
+  const words = lists.flatMap((list) => list?.split(/[, ]+/) ?? []);
+  return [...new Set(words.filter((word) => /^v?\d/i.test(word)).map((word) => word.replace(/^v/i, '')))];
+}
