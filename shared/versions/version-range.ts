@@ -1,0 +1,21 @@
+import type { Statement } from '../contract/cve.ts';
+import { affectedStretches, type Cut, type Stretch } from './affected-stretches.ts';
+import { endKey, exactly } from './span.ts';
+
+/** The versions whose verdict is `affected`, such as `>=2.0 <2.15.0 || =1.2.17`; null if there are none to name. */
+export function formatVersionRange(statements: Statement[]): string | null {
+  return affectedStretches(statements).map(formatTerm).join(' || ') || null;
+}
+
+function formatTerm({ start, end }: Stretch): string {
+  if (start.bound !== null && !start.above && end.above && endKey(exactly(start.bound)) === end.key) {
+    return formatCut('=', start);
+  }
+  const limits = [formatCut(start.above ? '>' : '>=', start), formatCut(end.above ? '<=' : '<', end)];
+  return limits.filter(Boolean).join(' ') || '*';
+}
+
+/** A space separates limits, so one inside a version becomes `_`, which sorts the same. */
+function formatCut(operator: string, { bound }: Cut): string {
+  return bound === null ? '' : operator + bound.replace(/\s+/g, '_');
+}
