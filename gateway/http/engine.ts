@@ -1,0 +1,67 @@
+import { isIPv4, SocketAddress } from 'node:net';
+import type { Handler, HttpRequest, Reply } from './exchange.ts';
+import { errorReply } from './limits.ts';
+
+export interface EngineOptions {
+  host: string;
+  port: number;
+  /** Hears of a handler that throws and of a body stream that fails, but not of clients that go away. */
+  onError: (error: unknown) => void;
+}
+
+export type StreamBody = Exclude<Reply['body'], Buffer | string | undefined>;
+
+export const NO_BODY = Buffer.alloc(0);
+const INTERNAL_ERROR = errorReply(500, 'internal_error', 'The server failed to answer this request.');
+const NOT_IN_A_HEADER = /[^\t\x20-\x7e\x80-\xff]/;
+
+/** The handler's reply, or a 500. It never rejects. */
+export async function answer(handler: Handler, request: HttpRequest, options: EngineOptions): Promise<Reply> {
+  let reply: Reply | undefined;
+  try {
+    reply = await handler(request);
+    checkHeaders(reply.headers);
+    return reply;
+  } catch (error) {
+    discardBody(reply?.body);
+    options.onError(error);
+    return INTERNAL_ERROR;
+  }
+}
+
+/** uWS writes headers as they are, so a line break in a value would split the response. */
+function checkHeaders(headers: Reply['headers']): void {
+  for (const name in headers) {
+    if (NOT_IN_A_HEADER.test(String(headers[name]))) throw new Error(`The ${name} header has a forbidden character`);
+  }
+}
+
+export function addHeader(headers: HttpRequest['headers'], name: string, value: string): void {
+  const earlier = headers[name];
+  headers[name] = earlier === undefined ? value : `${earlier}, ${value}`;
+}
+
+export function isStream(body: Reply['body']): body is StreamBody {
+  return typeof body === 'object' && 'stream' in body;
+}
+
+export function discardBody(body: Reply['body']): void {
+  // Nobody reads it any more, so a late failure of the stream is of no interest, but unheard it would end the process.
+  if (isStream(body)) body.stream.on('error', () => {}).destroy();
+}
+
+export function forbidsBody(status: number): boolean {
+  return status === 204 || status === 304;
+}
+
+export function lengthOf(body: Reply['body']): number | null {
+  return isStream(body) ? body.length : Buffer.byteLength(body ?? '');
+}
+
+/** One spelling per peer: IPv6 in its short form, and IPv4 as such even through a dual-stack socket. */
+export function plainAddress(address: string): string {
+  if (!address.includes(':')) return address;
+  const short = new SocketAddress({ address, family: 'ipv6' }).address;
+  const mapped = short.replace('::ffff:', '');
+  return isIPv4(mapped) ? mapped : short;
+}

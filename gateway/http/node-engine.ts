@@ -1,0 +1,123 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import {
+  addHeader,
+  answer,
+  discardBody,
+  type EngineOptions,
+  forbidsBody,
+  isStream,
+  lengthOf,
+  NO_BODY,
+  plainAddress,
+  type StreamBody,
+} from './engine.ts';
+import type { Handler, HttpRequest, HttpServer, Reply } from './exchange.ts';
+import { BODY_TOO_LARGE, ENGINE_HEAD_BYTES, MAX_BODY_BYTES, refusalOf } from './limits.ts';
+import { chunksOf } from './stream-body.ts';
+
+/** The same patience as uWS has with a client that neither sends nor takes anything. */
+const STALL_MS = 10_000;
+const DRAIN_POLL_MS = 10;
+const SERVER_OPTIONS = {
+  maxHeaderSize: ENGINE_HEAD_BYTES,
+  headersTimeout: STALL_MS,
+  requestTimeout: 3 * STALL_MS,
+  keepAliveTimeout: STALL_MS,
+  connectionsCheckingInterval: 1000,
+};
+
+export async function listenWithNode(handler: Handler, options: EngineOptions): Promise<HttpServer> {
+  const server = createServer(SERVER_OPTIONS, async (req, res) => {
+    try {
+      const reply = await replyTo(req, handler, options);
+      if (!server.listening) res.setHeader('Connection', 'close');
+      if (reply) await sendReply(res, reply);
+    } catch (error) {
+      options.onError(error);
+      res.destroy();
+    }
+  });
+  server.setTimeout(STALL_MS);
+  await once(server.listen(options.port, options.host), 'listening');
+  server.on('error', options.onError);
+  return { engine: 'node', port: (server.address() as AddressInfo).port, close: (graceMs) => drain(server, graceMs) };
+}
+
+async function drain(server: Server, graceMs: number): Promise<void> {
+  const sweep = setInterval(() => server.closeIdleConnections(), DRAIN_POLL_MS);
+  const deadline = setTimeout(() => server.closeAllConnections(), graceMs);
+  await new Promise((resolve) => server.close(resolve));
+  clearInterval(sweep);
+  clearTimeout(deadline);
+}
+
+/** Nothing, if the client went away before its request was whole. */
+async function replyTo(req: IncomingMessage, handler: Handler, options: EngineOptions): Promise<Reply | undefined> {
+  const request = copyRequest(req);
+  const headBytes = req.rawHeaders.reduce((sum, text) => sum + text.length, request.path.length + request.query.length);
+  const refusal = refusalOf(headBytes, request.headers['content-length']);
+  if (refusal) return refusal;
+  const body = await readBody(req);
+  if (!Buffer.isBuffer(body)) return body;
+  // A slow handler is not the client's stall.
+  req.socket.setTimeout(0);
+  return answer(handler, { ...request, body }, options);
+}
+
+function copyRequest(req: IncomingMessage): HttpRequest {
+  const [path = '', ...query] = (req.url ?? '').split('?');
+  const headers: HttpRequest['headers'] = Object.create(null);
+  for (const [name, values = []] of Object.entries(req.headersDistinct)) {
+    for (const value of values) addHeader(headers, name, value);
+  }
+  const address = plainAddress(req.socket.remoteAddress ?? '');
+  return { method: req.method ?? '', path, query: query.join('?'), headers, address, body: NO_BODY };
+}
+
+function readBody(req: IncomingMessage): Promise<Buffer | Reply | undefined> {
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    req.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size > MAX_BODY_BYTES) resolve(BODY_TOO_LARGE);
+      else chunks.push(chunk);
+    });
+    req.on('end', () => resolve(Buffer.concat(chunks)));
+    req.on('close', () => resolve(undefined));
+  });
+}
+
+async function sendReply(res: ServerResponse, { status, headers, body }: Reply): Promise<void> {
+  if (res.destroyed) return discardBody(body);
+  const length = forbidsBody(status) ? null : lengthOf(body);
+  res.setTimeout(STALL_MS);
+  res.writeHead(status, length === null ? headers : { ...headers, 'Content-Length': length });
+  if (res.req.method === 'HEAD' || forbidsBody(status)) discardBody(body);
+  else if (isStream(body)) await writeStream(res, body);
+  // Node takes an ended response for idle even if it is still unsent, and a drain would cut it.
+  else if (body?.length) await write(res, body);
+  res.end();
+}
+
+async function writeStream(res: ServerResponse, body: StreamBody): Promise<void> {
+  res.once('close', () => discardBody(body));
+  try {
+    for await (const chunk of chunksOf(body)) await write(res, chunk);
+  } catch (error) {
+    if (!res.destroyed) throw error;
+  }
+}
+
+/** Resolves once the socket has taken the bytes, or is gone. */
+function write(res: ServerResponse, chunk: Uint8Array | string): Promise<void> {
+  return new Promise((resolve) => {
+    res.once('close', resolve);
+    res.write(chunk, () => {
+      res.off('close', resolve);
+      resolve();
+    });
+  });
+}

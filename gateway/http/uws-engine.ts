@@ -1,0 +1,108 @@
+import type { HttpResponse, TemplatedApp, HttpRequest as UwsRequest, us_listen_socket } from 'uWebSockets.js';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { addHeader, answer, type EngineOptions, NO_BODY, plainAddress } from './engine.ts';
+import type { Handler, HttpRequest, HttpServer, Reply } from './exchange.ts';
+import { BODY_TOO_LARGE, MAX_BODY_BYTES, refusalOf, UNCLEAR_LENGTH } from './limits.ts';
+import type { Uws } from './uws-addon.ts';
+import { type Outlet, sendReply } from './uws-reply.ts';
+
+/** Without this flag a busy port is shared silently. */
+const EXCLUSIVE_PORT = 1;
+const DRAIN_POLL_MS = 10;
+
+interface Serving {
+  handler: Handler;
+  options: EngineOptions;
+  underWay: number;
+  closing: boolean;
+}
+
+export function listenWithUws(uws: Uws, handler: Handler, options: EngineOptions): HttpServer {
+  const serving: Serving = { handler, options, underWay: 0, closing: false };
+  const app = uws.App().any('/*', (res, req) => void serve(res, req, serving));
+  const socket = bind(app, options);
+
+  async function drain(graceMs: number): Promise<void> {
+    serving.closing = true;
+    uws.us_listen_socket_close(socket);
+    const deadline = Date.now() + graceMs;
+    do await sleep(DRAIN_POLL_MS);
+    while (serving.underWay > 0 && Date.now() < deadline);
+    app.close();
+  }
+
+  // Closing the socket twice would crash the process.
+  let closed: Promise<void> | undefined;
+  return { engine: 'uws', port: uws.us_socket_local_port(socket), close: (graceMs) => (closed ??= drain(graceMs)) };
+}
+
+function bind(app: TemplatedApp, { host, port }: EngineOptions): us_listen_socket {
+  let socket: us_listen_socket | false = false;
+  // The typings lack the form that takes both a host and flags. The callback runs at once.
+  Reflect.apply(app.listen, app, [host, port, EXCLUSIVE_PORT, (bound: typeof socket) => (socket = bound)]);
+  if (!socket) throw new Error('the port is in use');
+  return socket;
+}
+
+async function serve(res: HttpResponse, req: UwsRequest, serving: Serving): Promise<void> {
+  const outlet: Outlet = { res, open: true, headOnly: false, onAbort: undefined };
+  res.onAborted(() => {
+    outlet.open = false;
+    outlet.onAbort?.();
+  });
+  serving.underWay++;
+  try {
+    const { request, headBytes } = copyRequest(res, req);
+    outlet.headOnly = request.method === 'HEAD';
+    let refusal = refusalOf(headBytes, request.headers['content-length']);
+    if (!refusal && announcesBody(request)) refusal = await readBody(outlet, request);
+    // Answered at once, uWS would read the disputed bytes as a further request. Unanswered, it hangs up on them.
+    if (refusal === UNCLEAR_LENGTH) await nextTurn();
+    if (!outlet.open) return;
+    const reply = refusal ?? (await answer(serving.handler, request, serving.options));
+    const sending = sendReply(outlet, reply, serving.closing || reply === UNCLEAR_LENGTH);
+    if (sending) await sending;
+  } catch (error) {
+    serving.options.onError(error);
+    if (outlet.open) res.close();
+  } finally {
+    serving.underWay--;
+  }
+}
+
+/** `req` is valid only until the first `await`. */
+function copyRequest(res: HttpResponse, req: UwsRequest): { request: HttpRequest; headBytes: number } {
+  const path = req.getUrl();
+  const query = req.getQuery() ?? '';
+  const headers: HttpRequest['headers'] = Object.create(null);
+  let headBytes = path.length + query.length;
+  req.forEach((name, value) => {
+    headBytes += name.length + value.length;
+    addHeader(headers, name, value);
+  });
+  const method = req.getCaseSensitiveMethod().toUpperCase();
+  const address = plainAddress(Buffer.from(res.getRemoteAddressAsText()).toString('latin1'));
+  return { request: { method, path, query, headers, address, body: NO_BODY }, headBytes };
+}
+
+function announcesBody({ headers }: HttpRequest): boolean {
+  return Number(headers['content-length']) > 0 || headers['transfer-encoding'] !== undefined;
+}
+
+/** Fills in the request's body, or resolves to a refusal. */
+function readBody(outlet: Outlet, request: HttpRequest): Promise<Reply | undefined> {
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    outlet.onAbort = () => resolve(undefined);
+    outlet.res.onData((chunk, isLast) => {
+      size += chunk.byteLength;
+      if (size > MAX_BODY_BYTES) return resolve(BODY_TOO_LARGE);
+      // uWS reuses the chunk's memory, so copy it.
+      chunks.push(Buffer.from(new Uint8Array(chunk)));
+      if (!isLast) return;
+      request.body = Buffer.concat(chunks);
+      resolve(undefined);
+    });
+  });
+}
