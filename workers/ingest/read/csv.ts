@@ -14,7 +14,7 @@ export interface CsvRow<Column extends string> {
 export interface CsvTable<Column extends string> {
   /** The lines above the header. */
   preamble: string;
-  rows: AsyncIterable<CsvRow<Column> | { line: number; broken: string }>;
+  rows: AsyncIterable<CsvRow<Column> | { line: number; broken: string } | { line: number; comment: string }>;
 }
 
 interface Header {
@@ -31,6 +31,8 @@ interface RawRow {
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const LINE_ENDS = ['\r\n', '\n', '\r'];
+/** A spreadsheet's `#N/A` or `#REF!` is a bad cell, not a comment. */
+const COMMENT = /^#(?![A-Z/0]+[!?]?$)/;
 const MAX_ROW_BYTES = 2 ** 20;
 
 /** Finds the header that has all of `columns` (lower case, any order), and with it the delimiter. */
@@ -65,7 +67,7 @@ function columnName(field: string): string {
 async function* nameCells<Column extends string>(
   file: InputFile,
   rawRows: AsyncIterable<RawRow[]>,
-  { names }: Header,
+  { names, delimiter }: Header,
   columns: readonly Column[],
 ): CsvTable<Column>['rows'] {
   const places = columns.map((column) => [column, names.indexOf(column)] as const);
@@ -73,10 +75,14 @@ async function* nameCells<Column extends string>(
   const needed = Math.max(...places.map(([, place]) => place)) + 1;
   for await (const batch of rawRows) {
     for (const { line, fields, unterminated } of batch) {
-      if (isBlankOrComment(fields) || places.every(([column, at]) => columnName(fields[at] ?? '') === column)) continue;
+      if (COMMENT.test(fields[0] ?? '')) {
+        yield { line, comment: fields.join(delimiter) };
+        continue;
+      }
+      if (fields.every(isBlank) || places.every(([column, at]) => columnName(fields[at] ?? '') === column)) continue;
       if (unterminated && fields.length < width) throw cutShort(file, `it stops in the middle of line ${line}`);
       // Spreadsheets drop or add empty cells at the end of a row; any other difference has shifted the columns.
-      if (fields.length < needed || fields.slice(width).some((field) => field.trim() !== '')) {
+      if (fields.length < needed || !fields.slice(width).every(isBlank)) {
         yield { line, broken: `it has ${fields.length} fields where the header has ${width}` };
         continue;
       }
@@ -87,8 +93,8 @@ async function* nameCells<Column extends string>(
   }
 }
 
-function isBlankOrComment(fields: string[]): boolean {
-  return fields[0]?.startsWith('#') || fields.every((field) => field.trim() === '');
+function isBlank(field: string): boolean {
+  return field.trim() === '';
 }
 
 /** Rows are collected as they are parsed, because a failing stream would drop the good ones that it still holds. */

@@ -40,7 +40,8 @@ export async function* streamJson(file: InputFile, key: string | null): AsyncIte
 async function* members(file: InputFile, cursor: JsonCursor, key: string): AsyncIterable<JsonPart> {
   for (let more = await enter(cursor, '}'); more; more = (await take(file, cursor, ',}', 'a member')) === ',') {
     const name = parse(await cursor.cut());
-    if (!('value' in name) || typeof name.value !== 'string') throw invalid(file, 'a member has no quoted name');
+    if (!('value' in name) || typeof name.value !== 'string')
+      throw invalid(file, 'a quoted name is missing, or a comma is left over');
     const label = JSON.stringify(name.value);
     await take(file, cursor, ':', label);
     if (name.value === key && (await cursor.peek()) === '[') {

@@ -13,8 +13,8 @@ const SIGNATURES: [source: string, pattern: RegExp][] = [
   ['cvelist', /"CVE_RECORD"|"cveMetadata"|"containers"/],
   ['kev', /"catalogVersion"|"dateReleased"|"cveID"/],
   ['metasploit', /"(auxiliary|encoder|evasion|exploit|nop|payload|post)_\w+\\?\/|"fullname"/],
-  ['epss', /^\W*(model_version:|cve\W+epss\W+percentile)/im],
-  ['exploitdb', /^\W*id\W+file\W+description\b/im],
+  ['epss', /^\W*cve\W+epss\W+percentile/im],
+  ['exploitdb', /^\W*id\W+file\W+description\b.*\bcodes\b/im],
 ];
 
 /** `seen` is a parsed value, the members met so far, or the start of the text. */
@@ -41,7 +41,9 @@ function describeText(text: string): string {
   if (sample.startsWith('<')) return describeSource(sample) ?? describeMarkup(sample);
   if (sample.startsWith('version https://git-lfs')) return 'it is a Git LFS pointer: fetch it with `git lfs pull`';
   if (sample.includes('\0')) return 'it is binary data (only gzip, tar and zip are unpacked)';
-  return describeSource(sample) ?? `it starts with ${quote(sample)}`;
+  // A source's own JSON inside something else, such as a code fence, must not be sent back to that source.
+  const wrapsJson = /^[^{][\s\S]*\{\s*"/.test(sample);
+  return (wrapsJson ? undefined : describeSource(sample)) ?? `it starts with ${quote(sample)}`;
 }
 
 function describeMarkup(sample: string): string {

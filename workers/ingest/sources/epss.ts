@@ -39,10 +39,15 @@ function toUnits(decimal: string): number {
 
 async function* parse(file: InputFile): AsyncIterable<Parsed<EpssFact>> {
   const { preamble, rows } = await readCsv(file, 'an EPSS score file', COLUMNS);
-  const edition = readEdition(file, preamble);
+  let edition = readEdition(file, preamble);
   let mostDecimals = FILE_DECIMALS;
   let isEmpty = true;
   for await (const row of rows) {
+    if ('comment' in row) {
+      // Several days joined into one file each keep their own date.
+      if (/score_date/i.test(row.comment)) edition = readEdition(file, row.comment);
+      continue;
+    }
     isEmpty = false;
     if ('broken' in row) {
       yield { rejected: { where: `line ${row.line}`, reason: row.broken } };
