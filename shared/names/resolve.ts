@@ -1,8 +1,10 @@
 import { type CuratedProduct, findCurated } from './curated.ts';
+import { words } from './fold.ts';
 import { splitJoined } from './joined.ts';
 import { isPlaceholder } from './placeholder.ts';
-import { productKey, tidy } from './spelling.ts';
+import { productKey, tidy, vendorPrefixLength } from './spelling.ts';
 import { PLATFORM_VENDORS } from './tables/noise.ts';
+import { BRANDS_BY_OWNER } from './tables/vendors.ts';
 import { identifyVendor, type Vendor } from './vendor.ts';
 
 /** One product, with the keys that it is matched by. `vendorKey` is empty when nobody names the vendor. */
@@ -21,6 +23,12 @@ export const UNNAMED_PRODUCT = '*';
 const REPOSITORY = /^(?:(?:https?:\/\/)?github\.com\/)?([a-z0-9][\w-]{2,})\/([a-z][\w.-]{2,})$/;
 const LONGEST_VENDOR_IN_WORDS = 4;
 const PLATFORMS = new Set(PLATFORM_VENDORS.map((name) => identifyVendor(name).key));
+const BRANDS = new Map(
+  Object.entries(BRANDS_BY_OWNER).map(([owner, brands]) => [
+    identifyVendor(owner).key,
+    brands.map((brand) => identifyVendor(brand)),
+  ]),
+);
 
 export function resolveVendor(spelling: string): Vendor | null {
   return isPlaceholder(spelling) ? null : identifyVendor(tidy(spelling));
@@ -31,7 +39,7 @@ export function resolveProducts(vendorSpelling: string, productSpelling: string)
   const name = tidy(productSpelling);
   const stated = resolveVendor(vendorSpelling);
   if (isPlaceholder(name)) return stated ? [unnamedProduct(stated, name)] : [];
-  const vendor = stated ?? vendorInName(name, productSpelling.trim());
+  const vendor = stated ? (brandInName(name, stated) ?? stated) : vendorInName(name, productSpelling.trim());
   return splitJoined(name, vendor?.key ?? '').map((part) => resolveOne(vendor, part));
 }
 
@@ -51,12 +59,16 @@ function resolveOne(vendor: Vendor | null, spelling: string): Resolved {
 /** Sources and inventories often repeat the product where they know no vendor: "Moodle" / "Moodle". */
 function namedAfterVendor(vendor: Vendor | null, spelling: string): CuratedProduct | undefined {
   if (vendor === null || identifyVendor(spelling).key !== vendor.key) return undefined;
-  return findCurated('', productKey(spelling, '')) ?? findCurated(vendor.key, vendor.key);
+  return findCurated('', productKey(spelling, ''));
 }
 
 function unnamedProduct(vendor: Vendor, spelling: string): Resolved {
   const product = /^multiple /i.test(spelling) ? 'Multiple Products' : 'Unspecified';
   return { vendor: vendor.name, product, vendorKey: vendor.key, productKey: UNNAMED_PRODUCT, spelling };
+}
+
+function brandInName(name: string, owner: Vendor): Vendor | undefined {
+  return BRANDS.get(owner.key)?.find((brand) => vendorPrefixLength(words(name), brand.key) > 0);
 }
 
 /** The vendor that a name without one begins with: a repository's owner, or a curated vendor. */

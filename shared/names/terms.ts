@@ -1,4 +1,4 @@
-import { aliasesNamed } from './curated.ts';
+import { aliasesNamed, findCurated } from './curated.ts';
 import { familyKeys } from './families.ts';
 import type { ProductName } from './identify.ts';
 import { memoise } from './memoise.ts';
@@ -16,6 +16,7 @@ const PRODUCT = 'p:';
 const PAIR = 'n:';
 const FAMILY = 'f';
 const LONGEST_KEY = 56;
+const SHORT_TITLE = /^(.{3,}?) [–—|] \S+ \S+/;
 
 const termsOfName = memoise((pair): string[] => {
   const [vendor = '', product = ''] = JSON.parse(pair) as string[];
@@ -63,10 +64,29 @@ function termsOfProduct(name: Resolved): string[] {
   const own = [term(PAIR, pairKey(name))];
   if (vendorKey !== '') own.push(term(VENDOR, vendorKey));
   if (name.productKey === UNNAMED_PRODUCT) return own;
+  if (isFormerVendor(name)) own.push(term(VENDOR, name.productKey));
   const families = familyKeys(name)
     .filter((key) => key !== name.productKey)
     .flatMap((key) => [term(PRODUCT, key), term(PAIR, pairKey({ vendorKey, productKey: key }))]);
-  return [...own, term(PRODUCT, name.productKey), ...families.map((familyTerm) => FAMILY + familyTerm)];
+  return [
+    ...own,
+    term(PRODUCT, name.productKey),
+    ...shortTitleTerms(name),
+    ...families.map((familyTerm) => FAMILY + familyTerm),
+  ];
+}
+
+/** F5's nginx is still looked for under the vendor "nginx". */
+function isFormerVendor({ vendorKey, productKey: key }: Resolved): boolean {
+  return findCurated(key, key)?.vendorKey === vendorKey;
+}
+
+/** A plug-in is known by the part of its title before the sales pitch: "Tutor LMS – eLearning solution". */
+function shortTitleTerms({ product, vendorKey }: Resolved): string[] {
+  const title = SHORT_TITLE.exec(product)?.[1];
+  if (title === undefined) return [];
+  const key = productKey(title, vendorKey);
+  return [term(PRODUCT, key), term(PAIR, pairKey({ vendorKey, productKey: key }))];
 }
 
 function term(mark: string, key: string): string {

@@ -44,6 +44,8 @@ export const FAMILIES: Record<string, FamilyRule[]> = {
     /^(\D+ \d+) /,
     /^(enterprise linux) (?:server|desktop|workstation|eus|aus|tus|for|hpc)\b/,
   ],
+  SAP: [/^(netweaver) /],
+  Siemens: [/^(.+) v\d+(?: \d+)*$/],
   SUSE: [BEFORE_RELEASE, /^(linux enterprise) /],
   VMware: [/^(workstation|fusion) (?:pro|player)$/],
   Zoho: [
