@@ -1,5 +1,6 @@
 import type { AffectedEntry, Statement } from '../../../shared/contract/cve.ts';
 import { identifyProducts } from '../../../shared/names/identify.ts';
+import { isPlaceholder } from '../../../shared/names/placeholder.ts';
 import { readDescriptionRanges } from '../../../shared/versions/read-description.ts';
 import { isOnlyUnaffected } from '../../../shared/versions/verdict.ts';
 import { formatVersionRange } from '../../../shared/versions/version-range.ts';
@@ -20,9 +21,10 @@ interface Group {
 /** One entry per product, in the order in which the CNA, then the other sources, first name them. */
 export function mergeAffected(evidence: Evidence, description: string | null): AffectedEntry[] {
   const statements = collectStatements(evidence);
-  return joinVendorless(groupByProduct(statements))
-    .filter((group) => !group.statements.every(isOnlyUnaffected))
-    .map((group) => toEntry(group, description));
+  const groups = joinVendorless(groupByProduct(statements)).filter(
+    (group) => !group.statements.every(isOnlyUnaffected),
+  );
+  return withoutVagueGroups(groups).map((group) => toEntry(group, description));
 }
 
 function collectStatements({ cvelist, nvd, kev }: Evidence): Statement[] {
@@ -63,6 +65,13 @@ function joinVendorless(groups: Group[]): Group[] {
 
 function isSameProduct({ key, names }: Group, product: string): boolean {
   return identifyProducts({ vendor: names[0].vendor, product }).some((identity) => identity.key === key);
+}
+
+/** KEV's "Multiple Products" adds nothing once another source names that vendor's products. */
+function withoutVagueGroups(groups: Group[]): Group[] {
+  const isVague = ({ names }: Group): boolean => isPlaceholder(names[0].product);
+  const namedVendors = new Set(groups.filter((group) => !isVague(group)).map(({ names }) => names[0].vendor));
+  return groups.filter((group) => !isVague(group) || !namedVendors.has(group.names[0].vendor));
 }
 
 function toEntry(group: Group, description: string | null): AffectedEntry {

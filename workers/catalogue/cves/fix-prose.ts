@@ -19,26 +19,33 @@ const DENIAL = anyOf(
   String.raw`\b(?:not|never|n't|yet to)(?: (?:yet|been|be|being|currently|going to)){0,3} ${FIXED}\b`,
   String.raw`(?:\bnot|n't|\bno (?:plans?|intention)|\bunable|\bdeclined|\brefused)(?: \w+){0,3}? (?:fix|patch|(?:releas|provid|issu|develop|publish)\w*(?: \w+){0,3}? ${FIX})\b`,
   String.raw`\b${FIX}(?: \w+){0,4}? (?:not (?:yet |currently |be )?(?:available|planned|released|provided)|unavailable|planned|pending|forthcoming)\b`,
-  String.raw`\b(?:will|to) be (?:${FIXED}|released|available)\b`,
+  String.raw`\b(?:will|to) be ${FIXED}\b|\b(?:${FIX}|version|release)\b.{0,80}\b(?:will|to) be (?:released|available)\b`,
+  String.raw`\bno longer (?:being )?(?:supported|maintained)|\bend[- ]of[- ](?:life|support)\b`,
   String.raw`\b(?:working (?:on|to)|will (?:release|provide|issue)|plans? to (?:release|provide|issue))(?: \w+){0,3}? ${FIX}\b`,
   String.raw`\bremains? unpatched|\bwon'?t ?fix`,
 );
 /** An earlier fix that failed is the cause of this flaw, not its cure. */
 const EARLIER_FIX =
-  /\b(?:incomplete|insufficient|incorrect|improper|partial)(?:ly)? (?:fix|patch)|\b(?:fix|patch) for CVE-/i;
+  /\b(?:incomplete|insufficient|incorrect|improper|partial)(?:ly)? (?:fix|patch)|\b(?:fix for|patch for|in|based on) CVE-/i;
 const CLAIM = anyOf(
   String.raw`\b(?:is|are|was|were|been)(?: now| already| fully)? ${FIXED}\b(?! (?:size|length|value|key|string|to)\b)`,
   String.raw`\b${FIXED} in (?:version|release|commit|build|firmware|v?\d)`,
-  String.raw`\b(?:has|have) (?:${FIXED}|(?:released|issued|published|provided)(?: \w+){0,3}? ${FIX})\b`,
+  String.raw`\b(?:has|have) (?:${FIXED}|(?:released|issued|published|provided|developed)(?: \w+){0,3}? ${FIX})\b`,
   String.raw`\b${FIX} (?:is|are|was|has been|have been)(?: now)? (?:available|released|included|issued|published)`,
   String.raw`\b(?:contains?|includes?) (?:an? |the )(?:fix|patch)\b`,
-  String.raw`\b(?:fix(?:es)?|patches|address(?:es)?|resolves?) (?:this|the|these) (?:issue|vulnerabilit|problem|flaw)`,
-  String.raw`\b(?:recommended|advised|encouraged|urged|should)(?: \w+){0,2}? (?:upgrade|update|apply (?:a|the) patch)\b`,
+  String.raw`(?<!\bto |workarounds? that )\b(?:fix(?:es)?|patches|address(?:es)?|resolves?) (?:this|the|these) (?:issue|vulnerabilit|problem|flaw)`,
+);
+const CLAIM_OR_ADVICE = anyOf(
+  CLAIM.source,
+  String.raw`\b(?:recommended|advised|encouraged|urged|users should)(?: \w+){0,2}? (?:upgrade|update|apply (?:a|the) patch)\b`,
 );
 const INSTRUCTION = anyOf(
+  CLAIM.source,
   String.raw`\b(?:updat(?:e|es|ed|ing)|upgrad(?:e|es|ed|ing)|patch(?:es|ed)?|hot ?fix(?:es)?|fix(?:es|ed)?|${FIXED})\b`,
-  String.raw`\b(?:install|download|apply|use|released?)\b.{0,60}\b(?:version|release|firmware|service pack|v?\d+\.\d)`,
+  String.raw`\b(?:install\w*|download|apply|adopt|use|released?)\b.{0,60}\b(?:versions?|releases?|firmware|service pack|v?\d+\.\d)`,
   String.raw`\d (?:or|and) (?:later|higher|newer|above)\b`,
+  // Some solutions are only a product and a version.
+  String.raw`^.{0,50}\bv?\d+\.\d+\.\d\S*$`,
 );
 const STATED_FIX = new RegExp(
   String.raw`\b(?:${FIXED} (?:\w+ ){0,4}?(?:in|with|as of)|(?:upgrad|updat)(?:e|ing) ${NAME}to|at least) ${NAME}(${VERSION_LIST})` +
@@ -50,13 +57,14 @@ const IMPLIED_FIX = new RegExp(String.raw`(?<!\b(?:and|or) )\b(?:before|prior to
 
 /** What a text says about a fix. In a solution any order to update counts; a description must say it outright. */
 export function readFixProse(text: string, kind: 'solution' | 'description'): FixProse {
-  const sentences = splitSentences(text);
+  const sentences = splitSentences(text.replace(/https?:\/\/\S+/g, ''));
   const asserted = sentences.filter((sentence) => !DENIAL.test(sentence));
-  const deniesFix = asserted.length < sentences.length;
+  const deniesFix = sentences.some((sentence) => !asserted.includes(sentence) && !EARLIER_FIX.test(sentence));
   const current = asserted.filter((sentence) => !EARLIER_FIX.test(sentence));
   const stated = versionsIn(current, STATED_FIX);
   const versions = stated.length > 0 || deniesFix ? stated : versionsIn(asserted, IMPLIED_FIX);
-  const wording = kind === 'solution' && !deniesFix ? INSTRUCTION : CLAIM;
+  // Beside a denial, "upgrade" means to another product.
+  const wording = deniesFix ? CLAIM : kind === 'solution' ? INSTRUCTION : CLAIM_OR_ADVICE;
   return { namesFix: versions.length > 0 || current.some((sentence) => wording.test(sentence)), deniesFix, versions };
 }
 

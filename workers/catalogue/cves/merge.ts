@@ -60,9 +60,9 @@ function describe({ records, kev }: Evidence): string | null {
   return description ? scrubText(description) : null;
 }
 
-/** Some CNAs fill the title with the id. */
+/** Some CNAs fill the title with the id or a placeholder. */
 function chooseTitle(id: string, { cvelist, kev }: Evidence): string | null {
-  return [cvelist?.title, kev?.title].find((title) => title && title.toUpperCase() !== id) ?? null;
+  return [cvelist?.title, kev?.title].find((title) => title && ![id, 'N/A'].includes(title.toUpperCase())) ?? null;
 }
 
 function publicationTime({ cvelist, nvd, kev }: Evidence): string | null {

@@ -5,7 +5,7 @@ const NONE =
 const OFFERED =
   /\bas an? (?:temporary )?(?:work[- ]?around|mitigation)\b|\bwork[- ]?arounds? (?:is|are|exists?|would be)\b|\b(?:can|may) (?:be )?(?:mitigated?|work(?:ed)? around)\b|\bunable to (?:upgrade|update) (?:should|may|can)\b/i;
 const PROTECTIVE_STEP =
-  /\b(?:disabl|restrict|block|firewall|isolat|segment|configur|deactivat|limit|turn off|work[- ]?around)/i;
+  /\b(?:disabl|restrict|block|firewall|isolat|segment|configur|deactivat|limit|mitigations:|turn off|work[- ]?around)/i;
 
 interface Texts {
   workarounds: string[];

@@ -7,7 +7,7 @@ import type { Parsed } from '../../source.ts';
 import { readAffected } from '../cve-format/affected.ts';
 import { readConfigurations } from '../cve-format/configurations.ts';
 import { type Fields, fieldsOf, isFields, objectsOf, textOf, textsOf } from '../cve-format/fields.ts';
-import { readLabel, readProse } from '../cve-format/prose.ts';
+import { readLine, readProse } from '../cve-format/prose.ts';
 import { readReferences } from '../cve-format/references.ts';
 import { badField, rejection } from '../cve-format/rejection.ts';
 import { readCvss, readSsvc } from '../cve-format/scores.ts';
@@ -54,7 +54,7 @@ function readFact(state: CveListFact['state'], metadata: Fields, cna: Fields, ad
       ...readAffected(affected, 'cvelist'),
       ...readConfigurations(cpeApplicability, 'cvelist'),
     ]),
-    title: readLabel(cna.title),
+    title: readLine(cna.title),
     publicAt: readIsoTime(cna.datePublic),
     firstSeenAt: readIsoTime(fieldsOf(cna.providerMetadata).dateUpdated) ?? readIsoTime(metadata.dateReserved),
     solutions: readAdvice(across('solutions')),
