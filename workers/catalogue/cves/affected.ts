@@ -1,6 +1,7 @@
 import type { AffectedEntry, Statement } from '../../../shared/contract/cve.ts';
 import { identifyProducts } from '../../../shared/names/identify.ts';
 import { isPlaceholder } from '../../../shared/names/placeholder.ts';
+import { resolveVendor } from '../../../shared/names/resolve.ts';
 import { readDescriptionRanges } from '../../../shared/versions/read-description.ts';
 import { isOnlyUnaffected } from '../../../shared/versions/verdict.ts';
 import { formatVersionRange } from '../../../shared/versions/version-range.ts';
@@ -51,9 +52,10 @@ function groupByProduct(statements: Statement[]): Group[] {
 
 /** A product with no vendor is the record's product of that name, if exactly one vendor has one. */
 function joinVendorless(groups: Group[]): Group[] {
-  const owned = groups.filter(({ names }) => names.some(({ vendor }) => vendor !== null));
+  const hasVendor = ({ names }: Group): boolean => names.some(({ vendor }) => vendor !== null);
+  const owned = groups.filter(hasVendor);
   const joined = new Map(groups.map((group) => [group, group]));
-  for (const orphan of groups.filter((group) => !owned.includes(group))) {
+  for (const orphan of groups.filter((group) => !hasVendor(group))) {
     const [owner, rival] = owned.filter((group) => isSameProduct(group, orphan.names[0].product));
     if (!owner || rival) continue;
     owner.names.push(...orphan.names);
@@ -69,9 +71,11 @@ function isSameProduct({ key, names }: Group, product: string): boolean {
 
 /** KEV's "Multiple Products" adds nothing once another source names that vendor's products. */
 function withoutVagueGroups(groups: Group[]): Group[] {
-  const isVague = ({ names }: Group): boolean => isPlaceholder(names[0].product);
-  const namedVendors = new Set(groups.filter((group) => !isVague(group)).map(({ names }) => names[0].vendor));
-  return groups.filter((group) => !isVague(group) || !namedVendors.has(group.names[0].vendor));
+  const vague = new Set(groups.filter(({ names }) => isPlaceholder(names[0].product)));
+  if (vague.size === 0) return groups;
+  const vendorOf = ({ names }: Group): string | undefined => resolveVendor(names[0].vendor ?? '')?.key;
+  const namedVendors = new Set(groups.filter((group) => !vague.has(group)).map(vendorOf));
+  return groups.filter((group) => !vague.has(group) || !namedVendors.has(vendorOf(group)));
 }
 
 function toEntry(group: Group, description: string | null): AffectedEntry {

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { analysed, cpeMatches, english, exploited, listed, merge } from './facts.ts';
+
+const before = (lessThan: string) => [{ version: '0', lessThan, status: 'affected' }];
+const entries = (...facts) =>
+  merge(...facts).affected.map(({ vendor, product, versionRange, statements }) => [
+    vendor,
+    product,
+    versionRange,
+    statements.map(({ source }) => source).join(),
+  ]);
+
+test("all spellings of a product make one entry with every source's statement", () => {
+  const list = listed({ affected: [{ vendor: 'Quillon', product: 'Tally Reader', versions: before('2.0') }] });
+  const nvd = analysed({ configurations: cpeMatches(['quillon:tally_reader', { versionEndExcluding: '2.1' }]) });
+  const kev = exploited({ vendor: 'Quillon, Inc.', product: 'Quillon Tally Reader' });
+  expect(entries(list, kev, nvd)).toEqual([['Quillon', 'Tally Reader', '<2.1', 'cvelist,nvd,kev']]);
+});
+
+test('an entry with no vendor joins the one vendor that has the product', () => {
+  const list = listed({ affected: [{ packageName: 'tally', versions: before('2.0') }] });
+  const withVendors = (...vendors) => analysed({ configurations: cpeMatches(...vendors.map((v) => [`${v}:tally`])) });
+  expect(merge(list, withVendors('quillon')).affected).toMatchObject([{ statements: { length: 2 } }]);
+  expect(merge(list, withVendors('quillon', 'marlin')).affected).toHaveLength(3);
+});
+
+test('a product is left out only if every source calls it unaffected', () => {
+  const list = listed({ affected: [{ vendor: 'Quillon', product: 'Tally', defaultStatus: 'unaffected' }] });
+  expect(entries(list)).toEqual([]);
+  expect(entries(list, exploited({ vendor: 'Quillon', product: 'Tally' }))).toHaveLength(1);
+});
+
+test("NVD's copy of the CNA's products counts only without the CVE List's", () => {
+  const nvd = analysed({
+    affected: [{ affectedData: [{ vendor: 'Quillon', product: 'Old', versions: before('1.0') }] }],
+  });
+  expect(entries(nvd)).toEqual([['Quillon', 'Old', '<1.0', 'nvd']]);
+  expect(entries(listed({ affected: [{ vendor: 'Quillon', product: 'New' }] }), nvd)).toEqual([
+    ['Quillon', 'New', null, 'cvelist'],
+  ]);
+});
+
+test('a vendor with no product is listed until a source names one', () => {
+  const kev = exploited({ vendor: 'Quillon', product: 'Multiple Products' });
+  const nvd = analysed({ configurations: cpeMatches(['quillon:tally']) });
+  expect(entries(kev)).toEqual([['Quillon', 'Multiple Products', null, 'kev']]);
+  expect(entries(kev, nvd)).toMatchObject([{ 3: 'nvd' }]);
+});
+
+test('the description gives versions only where no source does, and never names', () => {
+  const descriptions = english('Tally before 3.1.4 leaks memory.');
+  const tally = { vendor: 'Quillon', product: 'Tally' };
+  const rangeOf = (...facts) => merge(...facts).affected.map(({ versionRange }) => versionRange);
+  const placeholder = [{ version: 'n/a', status: 'affected' }];
+  expect(rangeOf(listed({ descriptions, affected: [{ ...tally, versions: placeholder }] }))).toEqual(['<3.1.4']);
+  expect(rangeOf(listed({ descriptions, affected: [{ ...tally, versions: before('3.0') }] }))).toEqual(['<3.0']);
+  expect(rangeOf(listed({ descriptions }), exploited(tally))).toEqual([null]);
+  expect(rangeOf(listed({ descriptions }))).toEqual([]);
+});
