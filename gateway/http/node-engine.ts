@@ -17,7 +17,7 @@ import type { Handler, HttpRequest, HttpServer, Reply } from './exchange.ts';
 import { BODY_TOO_LARGE, ENGINE_HEAD_BYTES, MAX_BODY_BYTES, refusalOf } from './limits.ts';
 import { chunksOf } from './stream-body.ts';
 
-/** The same patience as uWS has with a client that neither sends nor takes anything. */
+/** A client that neither sends nor takes anything is dropped after this long, or twice that in the middle of a write. */
 const STALL_MS = 10_000;
 const DRAIN_POLL_MS = 10;
 const SERVER_OPTIONS = {

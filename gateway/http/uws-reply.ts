@@ -54,7 +54,7 @@ function headOf({ status, headers }: Reply): string {
   return head;
 }
 
-/** uWS itself drops a client that takes nothing for 10 s while a write is pending. */
+/** uWS itself drops a client that takes nothing for about 30 s while a write is pending. */
 async function sendStream(outlet: Outlet, head: string, body: StreamBody): Promise<void> {
   const { res } = outlet;
   let wake = (): void => {};

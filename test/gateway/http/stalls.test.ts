@@ -7,7 +7,7 @@ import { listenWithUws } from '../../../gateway/http/uws-engine.ts';
 
 const engines = { uws: listenWithUws.bind(null, loadUws()), node: listenWithNode };
 
-// The engines wait about 10 s, so every kind of stall shares one wait.
+// The engines wait up to half a minute, so every kind of stall shares one wait.
 test.concurrent.for(['uws', 'node'] as const)(
   'the %s engine reads no further than a stalled client takes, and drops it in the end',
   async (engine, { expect, onTestFinished }) => {
