@@ -100,11 +100,17 @@ function distinct(statements: Statement[]): Statement[] {
 /** The description's versions stand in where no source lists any. KEV's names are too broad for that. */
 function withDescribedVersions(statements: Statement[], product: string, description: string | null): Statement[] {
   const target = statements.find(({ source }) => source !== 'kev');
-  if (!target || !description || statements.some(givesVersions)) return statements;
+  if (!target || !description || statements.some(givesVersions) || !mentions(description, product)) return statements;
   const ranges = [...readDescriptionRanges(description, product), ...target.ranges];
   return statements.map((statement) => (statement === target ? { ...target, ranges } : statement));
 }
 
 function givesVersions({ default_status, ranges }: Statement): boolean {
   return default_status === 'affected' || ranges.some(({ readable, raw }) => readable || /\d/.test(raw));
+}
+
+/** Reading a description is costly, and a record can list hundreds of products that it never mentions. */
+function mentions(description: string, product: string): boolean {
+  const text = description.toLowerCase();
+  return (product.toLowerCase().match(/[a-z\d]+/g) ?? []).every((word) => text.includes(word));
 }

@@ -1,11 +1,10 @@
 import type { Cve, Patch } from '../../../shared/contract/cve.ts';
 import { fixedVersions } from '../../../shared/versions/fixed-versions.ts';
 import type { Evidence } from './evidence.ts';
+import { isFixCommit, isUpdateNotice } from './fix-links.ts';
 import { readFixProse } from './fix-prose.ts';
 import { offersWorkaround } from './workaround-prose.ts';
 
-const COMMIT_URL =
-  /\/(?:commits?|changesets?|rev|stable\/c|linus)\/[\da-f]{7,40}\b|\/commit\/?\?(?:[^#]*[&;])?id=[\da-f]{7}|[?;]a=commit(?:diff)?[;&]|\/\+\/[\da-f]{40}(?:%5E%21|\^!)?\/?(?:#.*)?$/i;
 /** KEV's other stock phrase, "apply mitigations … or discontinue use", is given whether or not a fix exists. */
 const KEV_ORDERS_UPDATE = /^Apply updates per vendor instructions\.?$/i;
 
@@ -20,12 +19,14 @@ export function assessPatch(evidence: Evidence, { description, affected, referen
   const versions = structuredFixes(affected);
   const tagged = references.filter(({ tags }) => tags.includes('patch'));
   const isDoubted = solution.deniesFix || described.deniesFix || evidence.records.some((record) => record.unsupported);
-  const commits = isDoubted ? [] : references.filter(({ url, tags }) => isFixCommit(url, tags));
+  const commits = isDoubted ? [] : references.filter(isFixCommit);
+  const notices = references.filter(isUpdateNotice);
 
   const fixBasis = namesOfTrue({
     fixed_version: versions.length > 0,
     solution: solution.namesFix,
     patch_reference: tagged.length > 0,
+    update_notice: notices.length > 0,
     commit: commits.length > 0,
     description: described.namesFix,
   });
@@ -39,7 +40,7 @@ export function assessPatch(evidence: Evidence, { description, affected, referen
   return {
     status: fixBasis.length > 0 ? 'available' : workaroundBasis.length > 0 ? 'workaround' : 'unknown',
     fixed_versions: [versions, solution.versions, described.versions].find((list) => list.length > 0) ?? [],
-    urls: [...new Set([...tagged, ...commits].map(({ url }) => url))],
+    urls: [...new Set([...tagged, ...commits, ...notices].map(({ url }) => url))],
     basis: [...fixBasis, ...workaroundBasis],
   };
 }
@@ -51,11 +52,6 @@ function structuredFixes(affected: Cve['affected']): string[] {
     entries.flatMap(({ statements }) => fixedVersions(statements));
   const ownFixes = fixesOf(named);
   return [...new Set(ownFixes.length > 0 ? ownFixes : fixesOf(affected))];
-}
-
-/** A commit tagged as an exploit is the reporter's own proof of concept. */
-function isFixCommit(url: string, tags: string[]): boolean {
-  return COMMIT_URL.test(url) && !tags.includes('exploit');
 }
 
 function namesOfTrue(findings: Record<string, boolean>): string[] {

@@ -5,6 +5,7 @@ const SUSPECT = /\.onion|magnet:/i;
 const LONE_SURROGATE = /\\ud[89a-f]/;
 
 export function hasBannedLink(text: string): boolean {
+  if (!SUSPECT.test(text)) return false;
   return BANNED_LINK.test(text) || /^https?:\/\/[^/?#]*\.onion(?:[:/?#]|$)/i.test(text);
 }
 

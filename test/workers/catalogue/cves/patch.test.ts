@@ -66,3 +66,13 @@ test('fixed versions are those of the flawed product, not of those that embed it
     '1.4',
   ]);
 });
+
+test.each([
+  ['https://docs.microsoft.com/en-us/security-updates/securitybulletins/2031/ms31-001', ['update_notice']],
+  ['https://www.oracle.com/security-alerts/cpujan2031.html', ['update_notice']],
+  ['https://access.redhat.com/errata/RHSA-2031:0001', ['update_notice']],
+  ['https://access.redhat.com/security/cve/CVE-2031-1001', []],
+  ['https://security-tracker.debian.org/tracker/CVE-2031-1001', []],
+])('only a notice of an update shows a fix: %s', (url, basis) => {
+  expect(patchOf({ references: [{ url }] }).basis).toEqual(basis);
+});
