@@ -1,33 +1,33 @@
 export type Names = { vendor: string | null; product: string | null };
 
-const DATE_IN_BRACKETS = /\( ?\d{4}[/-]\d\d?[/-]\d\d? ?\)/g;
+const DATE = /\( ?\d{4}[/-]\d\d?[/-]\d\d? ?\)|\bdated [\d/-]+/g;
+const HEADING_OF_BRANCH = /^\D+(?=\d[\d.x]*\.x ?:)/i;
 const WORD = /(?<![\w.(])(?<!\d[-+])([a-z][a-z\d]*?)(?:[-_ :]+|(?=v?\d+(?:\.\d|[/, ]|$))|$)/gi;
-
-/** Drops what surrounds the versions in a field: escapes, quotes, dates, and the vendor's and product's names. */
-export function cleanVersionText(text: string, names?: Names): string {
-  if (/^[\d.]*$/.test(text)) return text;
-  const plain = text
-    .normalize('NFKC')
-    .replace(/[\\"'`]/g, '')
-    .replace(DATE_IN_BRACKETS, ' ');
-  const spaced = plain.replace(/\s+/g, ' ').trim();
-  return names ? stripNames(spaced, names).trim() : spaced;
-}
-
-function stripNames(text: string, { vendor, product }: Names): string {
-  const nameWords = new Set(`${vendor ?? ''} ${product ?? ''}`.toLowerCase().split(/[^a-z\d]+/));
-  const isName = (word: string): boolean => word.length > 1 && nameWords.has(word) && !MEANINGFUL.has(word);
-  const stripped = stripLeadingName(text, product).replace(WORD, (written, word: string) =>
-    isName(word.toLowerCase()) ? ', ' : written,
-  );
-  // A repeated name separates versions ("Android-12 Android-13"), but not an operator from its version.
-  return stripped.replace(/(^|[a-z<=>]) ?(?:, )+/gi, '$1 ');
-}
 
 /** Words that a product's name may hold, but that say something about versions. */
 const MEANINGFUL = new Set(
   'all and or to up from before prior after through update build patch service pack cumulative sp beta'.split(' '),
 );
+
+/** Drops what surrounds the versions in a field: escapes, quotes, dates, and the vendor's and product's names. */
+export function cleanVersionText(text: string, names?: Names): string {
+  if (/^[\d.]*$/.test(text)) return text;
+  const plain = text.normalize('NFKC').replace(/[\\"'`]/g, '');
+  const spaced = plain.replace(DATE, ' ').replace(/\s+/g, ' ').replace(HEADING_OF_BRANCH, '').trim();
+  const stripped = names ? stripNames(spaced, names).trim() : spaced;
+  // What is left of "Aironet 1800, 2800" are models.
+  return /^\d{3,4}(?:,|$| and)[^.]*$/.test(stripped) ? spaced : stripped;
+}
+
+function stripNames(text: string, { vendor, product }: Names): string {
+  const nameWords = new Set(`${vendor ?? ''} ${product ?? ''}`.toLowerCase().split(/[^a-z\d]+/));
+  const isName = (word: string): boolean => word.length > 1 && nameWords.has(word) && !MEANINGFUL.has(word);
+  const marked = stripLeadingName(text, product).replace(WORD, (written, word: string) =>
+    isName(word.toLowerCase()) ? '\n' : written,
+  );
+  // A repeated name separates versions ("Android-12 Android-13"), but not an operator from its version.
+  return marked.replace(/(?<=\d[a-z]? ?)\n+(?=.)/gi, ', ').replace(/ ?\n+/g, ' ');
+}
 
 /** The whole name may hold numbers of its own: "Archer C7 1.2" is version 1.2 of Archer C7. */
 function stripLeadingName(text: string, product: string | null): string {

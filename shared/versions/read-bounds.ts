@@ -6,23 +6,28 @@ import { EVERY_VERSION, endingAt, exactly, isBranch, readBound, type Span, start
 /** The cleaned `version` of a CVE record's entry, and its `lessThan` or `lessThanOrEqual` if it has one. */
 export type Bounds = { version: string; end: string | null; inclusive: boolean };
 
-const PLACEHOLDER =
-  /^(?:|[-*.?]|n\/?a|none|null|unspecified|unknown|(?:all|any|all previous|previous|prior|earlier)(?: versions?)?|initial(?: release)?)$/i;
-const OPEN_END = /^(?:\D*\*|unspecified|all(?: versions)?)$/i;
+const OPEN_END = /^(?:\W*\*|[a-z]{2}[\w -]*\*|unspecified|all(?: versions)?)$/i;
+const PATCH_LEVEL = /^(?:p|sp|hf|patch|update|hotfix)[ _]?\d+$/i;
 
 /** The spans that the bounds mean, or null if they cannot be compared with a version. */
 export function readBounds({ version, end, inclusive }: Bounds): Span[] | null {
   if (end === null) return readLoneVersion(version);
   const start = readStart(version);
   if (OPEN_END.test(end)) return readOpenEnded(start, end);
-  const ends = readEndList(end);
+  const ends = readEndList(PATCH_LEVEL.test(end) ? `${version}-${end}` : end);
   if (!start || !ends) return null;
   const [first = ''] = ends.versions;
   // `lessThan: 2.452.*` is below an infinitely late 2.452, so it holds the branch.
   const holdsEnd = ends.inclusive ?? (inclusive || isBranch(first));
-  const meansBefore =
-    !holdsEnd && start.from !== null && !isBranch(start.from) && compareVersions(start.from, first) === 0;
-  return readEnds(meansBefore ? EVERY_VERSION : start, ends.versions, holdsEnd);
+  return readEnds(mendStart(start, first, holdsEnd), ends.versions, holdsEnd);
+}
+
+/** Two ranges are empty as written but plain in meaning: `8.4 < 8.4` is "before", `2.2 < 2.2b8` the early betas. */
+function mendStart(start: Span, end: string, holdsEnd: boolean): Span {
+  if (start.from === null || isBranch(start.from) || isBranch(end)) return start;
+  const order = compareVersions(start.from, end);
+  if (order === 0 && !holdsEnd) return EVERY_VERSION;
+  return order > 0 && /^[\d.]+$/.test(start.from) && end.startsWith(start.from) ? startingAt(`${start.from}.*`) : start;
 }
 
 function readLoneVersion(version: string): Span[] | null {
@@ -32,7 +37,8 @@ function readLoneVersion(version: string): Span[] | null {
 }
 
 function readStart(version: string): Span | null {
-  if (PLACEHOLDER.test(version)) return EVERY_VERSION;
+  // A placeholder or a channel's name ("n/a", "stable") sets no lower bound.
+  if (!/\d/.test(version)) return EVERY_VERSION;
   const bound = readBound(version);
   if (bound !== null) return startingAt(bound);
   const [span, ...others] = readProse(version) ?? [];
@@ -40,7 +46,7 @@ function readStart(version: string): Span | null {
 }
 
 function readOpenEnded(start: Span | null, end: string): Span[] | null {
-  const saysNothing = start?.from === null && /^unspecified$/i.test(end);
+  const saysNothing = /^unspecified$/i.test(end) && start?.from === null;
   return start && !saysNothing ? [start] : null;
 }
 

@@ -4,7 +4,7 @@ import { readTokens } from './read-prose.ts';
 import { readableRange } from './span.ts';
 
 const KIND = '(?:plugin|theme|extension|module|package|library|component|gem|crate|app|application)';
-const AFTER_NAME = String.raw`(?: (?:WordPress )?${KIND})?(?: for [a-z.]+)?,?(?: in(?= all| versions?))? `;
+const AFTER_NAME = `(?: (?:WordPress )?${KIND})?(?: for [a-z.]+)?,?(?: in(?= all| versions?))? `;
 const NOT_ABOUT_THE_FLAW =
   /\b(?:fixed|patched|resolved|addressed|upgrad\w+|updat\w+ to|not|unaffected|(?:used|bundled|shipped) (?:in|by|with)|running|with)\b/i;
 const ANOTHER_VERSION = /\d\.[\dx]/;
@@ -30,10 +30,12 @@ export function readDescriptionRanges(description: string, product: string): Ran
 }
 
 function readPhrase(phrase: string, tokens: Tokens): Range[] {
-  const symbols = tokens.symbols.replace(/[^VBA]+$/, '');
+  const symbols = tokens.symbols.replace(/[^VBA*]+$/, '');
   // A bare version is the one that the reporter tried, and says nothing of its neighbours.
   const hasUpperBound = /[<LTB]/.test(symbols);
-  if (!hasUpperBound || ANOTHER_VERSION.test(tokens.rest) || /^(?:is|are) (?:not|un)/i.test(tokens.rest)) return [];
+  const isCutShort = /^\d+$/.test(tokens.versions.at(-1) ?? '') && /^[A-Z\d]/.test(tokens.rest);
+  if (!hasUpperBound || isCutShort) return [];
+  if (ANOTHER_VERSION.test(tokens.rest) || /^(?:is|are) (?:not|un)/i.test(tokens.rest)) return [];
   const raw = phrase.slice(0, phrase.length - tokens.rest.length).replace(/[ ,.]+$/, '');
   return (readTokens({ ...tokens, symbols }) ?? []).map((span) => readableRange(span, 'affected', raw));
 }

@@ -10,7 +10,7 @@ const CLAUSES: Clause[] = [
   [/^(?:V:|[>G]VT?|VT)VB?/, ([from = '', to = ''], symbols) => readThrough(from, to, symbols)],
   [/^[<L]V,?[>G]V$/, readReversed],
   [/^[<LT]V(?:,V(?=,|$))*B?/, (ends, symbols) => readEnds(EVERY_VERSION, ends, !symbols.startsWith('<'))],
-  [/^VB/, ([to = '']) => [endingAt(to, true)]],
+  [/^V(?:,V)*B/, (ends) => readEnds(EVERY_VERSION, ends, true)],
   [/^(?:[>G]VA?|VA)/, ([from = ''], symbols) => [startingAt(from, !symbols.startsWith('>'))]],
   [/^V/, ([version = '']) => [exactly(version)]],
 ];
@@ -23,7 +23,7 @@ export function readProse(text: string): Span[] | null {
 
 export function readTokens(tokens: Tokens): Span[] | null {
   if (tokens.symbols === '*') return [EVERY_VERSION];
-  const versions = [...tokens.versions];
+  const versions = widenToBranches(tokens);
   const spans: Span[] = [];
   let symbols = tokens.symbols.replace(/\*(?=[<L>GTV:])|(?<=V)\*/g, '').replace(/,+/g, ',');
   symbols = symbols.replace(/^[,:]|,$/g, '');
@@ -49,6 +49,14 @@ export function readEnds(start: Span, ends: string[], inclusive: boolean): Span[
   return spans[0] && !isEmpty(spans[0]) ? spans.filter((span) => !isEmpty(span)) : null;
 }
 
+/** "6.4 all versions" and "all versions of 6.4" are the branch 6.4.*. */
+function widenToBranches({ symbols, versions }: Tokens): string[] {
+  return [...symbols.matchAll(/((?<=^|,)(?:V\*|\*V)(?=,|$))|V/g)].map((match, index) => {
+    const version = versions[index] ?? '';
+    return match[1] && /^[\d.]+$/.test(version) ? `${version}.*` : version;
+  });
+}
+
 function readClause(symbols: string, versions: string[]): { spans: Span[]; length: number } | null {
   for (const [pattern, read] of CLAUSES) {
     const matched = pattern.exec(symbols)?.[0];
@@ -62,6 +70,8 @@ function readClause(symbols: string, versions: string[]): { spans: Span[]; lengt
 }
 
 function readBetween([from = '', ...ends]: string[], symbols: string): Span[] | null {
+  // In "7.4 update 48 through 76" the end is no whole version.
+  if (/\d\.\d.*[a-z]/i.test(from) && /^\d+$/.test(ends[0] ?? '')) return null;
   const start = startingAt(from, !symbols.startsWith('>'));
   if (symbols.includes('<')) return readEnds(start, ends, false);
   const first = readEnds(start, ends.slice(0, 1), true);

@@ -22,20 +22,27 @@ const STAGE_OF = new Map(PRE_RELEASE_STAGES.flatMap((words, stage) => words.map(
 
 const REVISION = '#';
 const SYNONYMS = new Map(Object.entries({ update: 'u', patch: 'p', hotfix: 'h', hf: 'h', build: REVISION }));
-const LABELS = new Set(['final', 'ga', 'release', 'stable', 'lts', 'esr', 'ee', 'ce', 'v']);
+const LABELS = new Set(['final', 'ga', 'release', 'stable', 'lts', 'esr', 'ee', 'ce', 'evo', 'rtm', 'v']);
+
+/** What inventories append to a version, such as `(x64)` or `64-bit`. */
+export const PLATFORM_PATTERN = String.raw`\(?(?:x64|x86(?:_64)?|amd64|arm64|win(?:32|64)|(?:32|64)-?bit)\)?`;
 
 const REWRITES: [RegExp, string][] = [
   [/\s+/g, '_'],
+  [new RegExp(`[_.-]${PLATFORM_PATTERN}$`), ''],
   // Only packagers use epochs, so one would put a package above every upstream bound.
   [/^\d+:/, ''],
-  [/^(?:v(?:er(?:sion)?)?[._]*|[a-z])(?=\d)/, ''],
+  [/^(?:v(?:er(?:sion)?)?[._]*|id|fw|[a-z])(?=\d)/, ''],
   [/\+.*/, ''],
   [/service_pack/, 'sp'],
   [/cumulative_update/, 'cu'],
+  // Drupal's 7.x-1.5 is release 1.5 for core 7; from core 8 on, the same release is also called 1.5.
+  [/^([4-7])\.x-(?=\d)|^8\.x-(?=\d)/, '$1.'],
   // Java's 1.8.0_381 is 8u381.
   [/^1\.([5-8])\.0(?:_|[_-]?update_?)(\d{1,3})(?:-b\d+)?$/, '$1u$2'],
   [/(?<=[\d._-])a(?=\d)/, 'alpha'],
-  [/(?<=[\d._-])b(?=\d)/, 'beta'],
+  // A padded or long number after b is a firmware build (2.14b01), not a beta.
+  [/(?<=[\d._-])b(?=(?:\d|[1-9]\d)(?!\d))/, 'beta'],
   [/(?<=[._-])m(?=\d)/, 'milestone'],
   // NetScaler's 13.1-49.15 is also written 13.1.49.15, while 7.2-64570 is a revision that precedes 7.2.1.
   [/^(\d+\.\d+)(?:-|_build_)(\d+\.\d+)$/, '$1.$2'],

@@ -7,7 +7,7 @@ import { branchEndKey, branchStartKey, sortKey } from './sort-key.ts';
 export type Span = Pick<Range, 'from' | 'from_inclusive' | 'to' | 'to_inclusive'>;
 
 const MAX_RAW_LENGTH = 160;
-const BRANCH = /^v?(\d+(?:\.\d+)*)(?:(?:\.(?:x+|\*))+|\*)$/i;
+const BRANCH = /^[a-z]?(\d+(?:\.\d+)*)(?:(?:\.(?:x+|\*))+|\*)$/i;
 
 export const EVERY_VERSION: Span = { from: null, from_inclusive: false, to: null, to_inclusive: false };
 

@@ -3,12 +3,13 @@ import { affectedStretches, statusOutsideRanges } from './affected-stretches.ts'
 import { isReadableVersion } from './compare.ts';
 import { fixedVersions } from './fixed-versions.ts';
 import { sortKey } from './sort-key.ts';
-import { endKey, startKey } from './span.ts';
+import { endKey, exactly, startKey } from './span.ts';
 
 /** `range` is null when the statement's default decided, or the version lies outside its ranges. */
 type Opinion = { status: VersionStatus; statement: Statement | null; range: Range | null };
 export type Verdict = Opinion & { fixed: string | null };
 
+const PACKAGE_VERSION = /^\d+:.+-/;
 const NO_OPINION: Opinion = { status: 'unknown', statement: null, range: null };
 
 /** Whether a version of one product is affected, from every source's statements about that product. */
@@ -17,7 +18,7 @@ export function decideVersion(statements: Statement[], version: string): Verdict
     return { ...weigh(statements.map((statement) => opinionWithoutOrder(statement, version))), fixed: null };
   }
   const key = sortKey(version);
-  const opinion = weigh(statements.map((statement) => opinionAt(statement, key)));
+  const opinion = weigh(statements.map((statement) => withCaution(opinionAt(statement, key), version)));
   return { ...opinion, fixed: opinion.status === 'affected' ? nearestFix(statements, key) : null };
 }
 
@@ -50,6 +51,28 @@ function opinionAt(statement: Statement, key: string): Opinion {
   const range = statement.ranges.find((range) => range.readable && startKey(range) <= key && key < endKey(range));
   if (range) return { status: range.status, statement, range };
   return { status: statusOutsideRanges(statement), statement, range: firstUnreadable(statement) };
+}
+
+/** Takes back an "unaffected" that may rest on comparing unlike things. */
+function withCaution(opinion: Opinion, version: string): Opinion {
+  const { status, statement, range } = opinion;
+  if (status !== 'unaffected' || !statement) return opinion;
+  // Distributions list their own product with the version of the mended package.
+  if (range)
+    return PACKAGE_VERSION.test(range.from ?? '') && !version.includes('-')
+      ? { ...opinion, status: 'unknown' }
+      : opinion;
+  const line = releaseLineHolding(statement, sortKey(version));
+  return line ? { status: 'unknown', statement, range: line } : opinion;
+}
+
+/** A source that lists nothing finer than "8.5, 9.0" may mean whole release lines, 8.5.5.24 included. */
+function releaseLineHolding({ ranges }: Statement, key: string): Range | undefined {
+  if (!ranges.every(({ from, to }) => from === to && /^\d+(?:\.\d+)?$/.test(from ?? ''))) return undefined;
+  return ranges.find(({ status, from }) => {
+    const line = exactly(`${from}.*`);
+    return status === 'affected' && startKey(line) <= key && key < endKey(line);
+  });
 }
 
 /** A word, a commit or a blank has a verdict only if the source names it, or says the same of every version. */
