@@ -18,3 +18,14 @@ export function readIsoTime(text: unknown): string | null {
   const offsetMs = (Number(zoneHours) * 60 + Number(zoneMinutes ?? 0)) * 60_000;
   return new Date(time.getTime() + (sign === '+' ? -offsetMs : offsetMs)).toISOString();
 }
+
+const UNIT_MS: Record<string, number> = { h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+
+/** Reads a time as callers give it: ISO 8601, Unix seconds, or an age such as `7d`. Gives an ISO time or null. */
+export function readPointInTime(text: string, now: number): string | null {
+  if (/^\d{9,10}$/.test(text)) return new Date(Number(text) * 1000).toISOString();
+  const [, count, unit = ''] = /^(\d{1,5})([hdw])$/i.exec(text) ?? [];
+  if (count) return new Date(Math.max(0, now - Number(count) * (UNIT_MS[unit.toLowerCase()] ?? 0))).toISOString();
+  // An offset's `+` arrives as a space when the caller did not encode it.
+  return readIsoTime(text.replace(/(:\d\d(?:[.,]\d+)?) (\d\d(?::?\d\d)?)$/, '$1+$2'));
+}

@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+
+export function declareGateway(program: Command): void {
+  program
+    .command('gateway')
+    .description('run one gateway, on HOST and PORT')
+    .action(async () => {
+      const [{ runRole }, { startGateway }] = await Promise.all([
+        import('../run-role.ts'),
+        import('../../gateway/start.ts'),
+      ]);
+      await runRole('gateway', async (context) => {
+        const { port, engine } = await startGateway(context);
+        return { port, engine };
+      });
+    });
+}

@@ -1,0 +1,77 @@
+import { Argument, type Command } from 'commander';
+import type { Context } from '../../shared/server/context.ts';
+import { publishHead } from '../../shared/server/head.ts';
+import { FAIL_FAST } from '../../shared/server/redis.ts';
+import { openStore } from '../../workers/catalogue/store.ts';
+import { importFiles } from '../../workers/ingest/import-files.ts';
+import type { Source } from '../../workers/ingest/source.ts';
+import { SOURCE_NAMES, SOURCES } from '../../workers/ingest/sources/index.ts';
+import type { Counts } from '../../workers/ingest/tally.ts';
+import { EXIT } from '../exit.ts';
+import { formatCount, printJson } from '../output.ts';
+import { createProgress } from '../progress.ts';
+import { withContext } from '../with-context.ts';
+
+const MAX_PROBLEMS_SHOWN = 50;
+
+export function declareImport(program: Command): void {
+  program
+    .command('import')
+    .description('load upstream files or folders (also .gz, .tar.gz, .zip); returns once they are served')
+    .addArgument(new Argument('<source>', 'whose files they are').choices(SOURCE_NAMES))
+    .argument('<paths...>', 'files or folders')
+    .option('--json', 'print the result as JSON')
+    .action((name: string, paths: string[], options: { json?: boolean }) => {
+      const source = SOURCES.find((candidate) => candidate.name === name) as Source;
+      return withContext('import', (context) => runImport(context, source, paths, options));
+    });
+}
+
+async function runImport(
+  context: Context,
+  source: Source,
+  paths: string[],
+  options: { json?: boolean },
+): Promise<void> {
+  const store = await openStore(await context.database());
+  const redis = await context.redis(FAIL_FAST);
+  const progress = createProgress();
+  const problems: string[] = [];
+  let problemCount = 0;
+  const report = (problem: string): void => {
+    if (++problemCount > MAX_PROBLEMS_SHOWN) return;
+    problems.push(problem);
+    progress.say(problem);
+  };
+
+  const result = await importFiles(store, source, paths, {
+    async onBatch(counts, head) {
+      // If Redis is away, the query workers publish the head within a second of its return.
+      if (head) await publishHead(redis, head).catch(() => {});
+      progress.update(`${source.name}: ${describeCounts(counts)} so far`);
+    },
+    onRejected: (where, reason) => report(`rejected: ${where}: ${reason}`),
+    onBadFile: (message) => report(`error: ${message}`),
+    onWarning: (message) => report(`warning: ${message}`),
+  }).finally(progress.clear);
+
+  if (problemCount > problems.length)
+    progress.say(`… and ${formatCount(problemCount - problems.length)} more problems`);
+  const { failedFiles, ...counts } = result;
+  if (options.json) printJson({ source: source.name, ...counts, failed_files: failedFiles, problems });
+  else
+    console.log(
+      `${source.name}: ${describeCounts(counts)}${failedFiles > 0 ? `; unreadable files: ${formatCount(failedFiles)}` : ''}`,
+    );
+  const nothingLoaded = counts.rejected > 0 && counts.added + counts.changed + counts.unchanged + counts.held === 0;
+  if (failedFiles > 0 || nothingLoaded) process.exitCode = EXIT.badInput;
+}
+
+function describeCounts(counts: Counts): string {
+  const parts = (['added', 'changed', 'unchanged', 'rejected'] as const).map(
+    (kind) => `${formatCount(counts[kind])} ${kind}`,
+  );
+  if (counts.removed > 0) parts.push(`${formatCount(counts.removed)} removed`);
+  if (counts.held > 0) parts.push(`${formatCount(counts.held)} held for records that have not arrived`);
+  return parts.join(', ');
+}

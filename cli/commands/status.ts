@@ -1,0 +1,33 @@
+import type { Command } from 'commander';
+import type { Status } from '../../shared/contract/service.ts';
+import { readStatus } from '../../workers/catalogue/status.ts';
+import { openStore } from '../../workers/catalogue/store.ts';
+import { SOURCE_NAMES } from '../../workers/ingest/sources/index.ts';
+import { formatCount, printJson, printTable } from '../output.ts';
+import { withContext } from '../with-context.ts';
+
+export function declareStatus(program: Command): void {
+  program
+    .command('status')
+    .description('show the counts per feed and the freshness of each source')
+    .option('--json', 'print the result as JSON')
+    .action((options: { json?: boolean }) =>
+      withContext('status', async (context) => {
+        const status = await readStatus(await openStore(await context.database()), SOURCE_NAMES);
+        if (options.json) printJson(status);
+        else printStatus(status);
+      }),
+    );
+}
+
+function printStatus({ counts, sources }: Status): void {
+  printTable(
+    ['FEED', 'RECORDS'],
+    Object.entries(counts).map(([feed, count]) => [feed, formatCount(count)]),
+  );
+  console.log();
+  printTable(
+    ['SOURCE', 'LAST SUCCESS', 'LAST ERROR'],
+    sources.map((source) => [source.name, source.last_success_at ?? 'never', source.last_error ?? '']),
+  );
+}

@@ -1,0 +1,21 @@
+import { Argument, type Command } from 'commander';
+import type { Context } from '../../shared/server/context.ts';
+
+/** Loaded on demand, so that a process holds only its own role's code. */
+const ROLES: Record<string, () => Promise<(context: Context) => Promise<void>>> = {
+  query: async () => (await import('../../workers/query/start.ts')).startQueryWorker,
+};
+
+export function declareWorker(program: Command): void {
+  program
+    .command('worker')
+    .description('run one worker')
+    .addArgument(new Argument('[role]', 'what it does').choices(Object.keys(ROLES)).default('query'))
+    .action(async (role: string) => {
+      const [{ runRole }, start] = await Promise.all([import('../run-role.ts'), ROLES[role]?.()]);
+      await runRole(`${role} worker`, async (context) => {
+        await start?.(context);
+        return {};
+      });
+    });
+}

@@ -1,0 +1,28 @@
+import type { Context } from '../shared/server/context.ts';
+import { EXIT } from './exit.ts';
+import { stopSignal, whenAborted } from './stop-signal.ts';
+import { withContext } from './with-context.ts';
+
+/** A role that cannot drain by then, because a server is away, stops anyway. */
+const DRAIN_LIMIT_MS = 15_000;
+
+/** What a role tells its log, and the `up` that started it, once it is serving. */
+export interface Readiness {
+  port?: number;
+  engine?: string;
+}
+
+/** Starts one role, and drains it when the process is asked to stop. */
+export async function runRole(role: string, start: (context: Context) => Promise<Readiness>): Promise<never> {
+  const stopped = whenAborted(stopSignal());
+  await withContext(role, async (context) => {
+    const readiness = await Promise.race([start(context), stopped]);
+    if (readiness) {
+      context.log.info(readiness, `The ${role} is ready`);
+      if (process.connected) process.send?.(readiness);
+    }
+    await stopped;
+    setTimeout(() => process.exit(EXIT.serviceFailed), DRAIN_LIMIT_MS).unref();
+  });
+  process.exit(EXIT.done);
+}

@@ -1,0 +1,113 @@
+import type { Redis } from 'ioredis';
+import { batched } from '../../shared/server/batch.ts';
+import { HEAD_KEY, SIGNER_KEY } from '../../shared/server/head.ts';
+import { defineScript, REDIS_PREFIX } from '../../shared/server/redis.ts';
+import { DAY_MS, usageKey } from '../../shared/server/usage.ts';
+import { ADMIT, REFUND } from './limiter-scripts.ts';
+
+export interface Charge {
+  /** A key's id, or an address. */
+  caller: string;
+  perMinute: number;
+  /** Null when the caller has no daily quota. */
+  perDay: number | null;
+  /** `nothing` only reads the counters. */
+  spends: 'request' | 'nothing';
+}
+
+/** What Redis knew of the cluster at the moment of an admission. */
+export interface ClusterState {
+  /** Redis's clock, which every gateway and worker shares. */
+  now: number;
+  head: string | null;
+  signingKeyId: string | null;
+}
+
+export interface Admission {
+  charge: Charge;
+  refusal: 'rate_limited' | 'quota_exceeded' | null;
+  minuteRemaining: number;
+  minuteResetSeconds: number;
+  dayRemaining: number;
+  dayResetSeconds: number;
+  cluster: ClusterState;
+}
+
+export interface Limiter {
+  charge(charge: Charge): Promise<Admission>;
+  /** Best effort, as the fault that calls for a refund may be Redis's own. */
+  refund(admission: Admission): void;
+}
+
+type Counters = [admitted: number, minuteUsed: number, dayUsed: number, lapsesAt: number];
+type AdmitReply = [now: number, head: string, signer: string, ...Counters[]];
+
+/** Charges that are alike, and so share one entry in the script's arguments. */
+interface Group {
+  charge: Charge;
+  index: number;
+  size: number;
+}
+
+export function createLimiter(redis: Redis): Limiter {
+  const admit = defineScript<AdmitReply>(redis, 'threatsealAdmit', ADMIT);
+  const giveBack = defineScript<null>(redis, 'threatsealRefund', REFUND);
+
+  const charge = batched(async (charges: Charge[]): Promise<Admission[]> => {
+    const groups = new Map<string, Group>();
+    const places = charges.map((one) => joinGroup(groups, one));
+    const listed = [...groups.values()];
+    const [now, head, signer, ...counters] = await admit(
+      [HEAD_KEY, SIGNER_KEY, ...listed.flatMap((group) => counterKeys(group.charge))],
+      listed.flatMap(({ charge, size }) => [
+        charge.spends === 'nothing' ? 0 : size,
+        charge.perMinute,
+        charge.perDay ?? 0,
+      ]),
+    );
+    const cluster = { now, head: head || null, signingKeyId: signer || null };
+    return places.map(({ group, place }) => admission(group.charge, place, counters[group.index] as Counters, cluster));
+  });
+
+  const refund = batched(async (admissions: Admission[]): Promise<undefined[]> => {
+    await giveBack(
+      admissions.flatMap((one) => counterKeys(one.charge)),
+      admissions.flatMap((one) => [one.cluster.now, one.charge.perDay === null ? 0 : 1]),
+    ).catch(() => {});
+    return [];
+  });
+
+  return { charge, refund };
+}
+
+function counterKeys({ caller }: Charge): string[] {
+  return [`${REDIS_PREFIX}:minute:${caller}`, usageKey(caller)];
+}
+
+function joinGroup(groups: Map<string, Group>, charge: Charge): { group: Group; place: number } {
+  const name = charge.spends === 'request' ? charge.caller : `${charge.caller} ${charge.spends}`;
+  let group = groups.get(name);
+  if (!group) {
+    group = { charge, index: groups.size, size: 0 };
+    groups.set(name, group);
+  }
+  return { group, place: ++group.size };
+}
+
+function admission(charge: Charge, place: number, counters: Counters, cluster: ClusterState): Admission {
+  const [admitted, minuteUsed, dayUsed, lapsesAt] = counters;
+  const spent = Math.min(place, admitted);
+  const dayRemaining = Math.max(0, (charge.perDay ?? Number.POSITIVE_INFINITY) - dayUsed - spent);
+  const refused = charge.spends !== 'nothing' && place > admitted;
+  // With both limits spent, the quota is the one to wait for.
+  const reason = dayRemaining === 0 ? 'quota_exceeded' : 'rate_limited';
+  return {
+    charge,
+    refusal: refused ? reason : null,
+    minuteRemaining: Math.max(0, charge.perMinute - minuteUsed - spent),
+    minuteResetSeconds: Math.ceil((lapsesAt - cluster.now) / 1000),
+    dayRemaining,
+    dayResetSeconds: Math.ceil((DAY_MS - (cluster.now % DAY_MS)) / 1000),
+    cluster,
+  };
+}

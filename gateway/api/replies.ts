@@ -1,0 +1,52 @@
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
+import { type ApiErrorCode, ERROR_STATUS, type ErrorBody } from '../../shared/contract/errors.ts';
+import type { HttpRequest, Reply } from '../http/exchange.ts';
+import type { Admission } from './limiter.ts';
+import { acceptsGzip, isUnchanged } from './negotiate.ts';
+import type { ServedPacket } from './packets.ts';
+
+const compress = promisify(gzip);
+const JSON_TYPE = 'application/json; charset=utf-8';
+/** Below this, gzip saves less than it costs. */
+const GZIP_FROM_BYTES = 512;
+
+export async function packetReply(packet: ServedPacket, request: HttpRequest, admission: Admission): Promise<Reply> {
+  const headers = standardHeaders(admission);
+  headers.ETag = packet.etag;
+  if (isUnchanged(request.headers['if-none-match'], packet.etag)) return { status: 304, headers };
+  headers['Content-Type'] = JSON_TYPE;
+  if (packet.body.length < GZIP_FROM_BYTES || !acceptsGzip(request.headers['accept-encoding'])) {
+    return { status: 200, headers, body: packet.body };
+  }
+  // zlib hands back a view of a 16 KB block, which a cached packet must not hold on to.
+  packet.gzipped ??= compress(packet.body, { level: 4 }).then((view) => Buffer.from(new Uint8Array(view).buffer));
+  headers['Content-Encoding'] = 'gzip';
+  return { status: 200, headers, body: await packet.gzipped };
+}
+
+export function errorReply(code: ApiErrorCode, message: string, admission?: Admission): Reply {
+  const status = ERROR_STATUS[code];
+  const headers = standardHeaders(admission);
+  headers['Content-Type'] = JSON_TYPE;
+  if (status === 429 || status === 503) headers['Retry-After'] = String(retryAfterSeconds(code, admission));
+  return { status, headers, body: JSON.stringify({ error: { code, message } } satisfies ErrorBody) };
+}
+
+function retryAfterSeconds(code: ApiErrorCode, admission: Admission | undefined): number {
+  if (admission?.refusal !== code) return 1;
+  return code === 'quota_exceeded' ? admission.dayResetSeconds : admission.minuteResetSeconds;
+}
+
+function standardHeaders(admission: Admission | undefined): Reply['headers'] {
+  const headers: Reply['headers'] = { 'Cache-Control': 'private, no-cache', Vary: 'Accept-Encoding' };
+  if (!admission) return headers;
+  headers['X-RateLimit-Limit'] = String(admission.charge.perMinute);
+  headers['X-RateLimit-Remaining'] = String(admission.minuteRemaining);
+  headers['X-RateLimit-Reset'] = String(admission.minuteResetSeconds);
+  if (admission.charge.perDay === null) return headers;
+  headers['X-Quota-Limit'] = String(admission.charge.perDay);
+  headers['X-Quota-Remaining'] = String(admission.dayRemaining);
+  headers['X-Quota-Reset'] = String(admission.dayResetSeconds);
+  return headers;
+}

@@ -1,0 +1,68 @@
+import { ERROR_STATUS } from '../../shared/contract/errors.ts';
+import { BASE_PATH, type RouteName, routeNamed } from '../../shared/contract/routes.ts';
+import { ThreatsealError } from '../../shared/errors.ts';
+import type { Log } from '../../shared/server/log.ts';
+import { toApiError } from '../../shared/server/to-api-error.ts';
+import { shorten } from '../../shared/text.ts';
+import type { HttpRequest, Reply } from '../http/exchange.ts';
+import { admitAddress, admitKey, type Gatekeepers, type Pass } from './admit.ts';
+import { echoRequest } from './echo-request.ts';
+import type { Admission } from './limiter.ts';
+import { matchRoute } from './match-route.ts';
+import type { GetPacket } from './packets.ts';
+import { errorReply, packetReply } from './replies.ts';
+
+export interface Services extends Gatekeepers {
+  getPacket: GetPacket;
+  log: Log;
+}
+
+export async function serve(request: HttpRequest, services: Services): Promise<Reply> {
+  const route = matchRoute(request.path);
+  if (route && request.method !== 'GET' && request.method !== 'HEAD') return readOnlyReply(request);
+  let pass: Pass | undefined;
+  try {
+    pass = await admit(request, route, services);
+    if (pass.denial) throw pass.denial;
+    if (!route) throw noSuchRoute(request);
+    const echoed = echoRequest(routeNamed(route), request.path, request.query);
+    const packet = await services.getPacket(route, echoed, pass.admission.cluster);
+    return await packetReply(packet, request, pass.admission);
+  } catch (error) {
+    return failureReply(error, pass?.admission, services);
+  }
+}
+
+function admit(request: HttpRequest, route: RouteName | undefined, services: Services): Promise<Pass> {
+  if (route) {
+    const { permission } = routeNamed(route);
+    return permission ? admitKey(request, permission, services) : admitAddress(request, services);
+  }
+  // Like any other 404, one for a wrong path counts against the key that asked.
+  if (request.headers['x-api-key'] && request.path.startsWith(`${BASE_PATH}/`))
+    return admitKey(request, null, services);
+  throw noSuchRoute(request);
+}
+
+function failureReply(error: unknown, admission: Admission | undefined, services: Services): Reply {
+  const { code, message } = toApiError(error, services.log);
+  if (!admission || ERROR_STATUS[code] < 500) return errorReply(code, message, admission);
+  services.limiter.refund(admission);
+  const { minuteRemaining, dayRemaining } = admission;
+  return errorReply(code, message, {
+    ...admission,
+    minuteRemaining: minuteRemaining + 1,
+    dayRemaining: dayRemaining + 1,
+  });
+}
+
+function readOnlyReply(request: HttpRequest): Reply {
+  const reply = errorReply('method_not_allowed', `This API is read-only: use GET, not ${request.method}.`);
+  reply.headers.Allow = 'GET, HEAD';
+  return reply;
+}
+
+function noSuchRoute(request: HttpRequest): ThreatsealError {
+  const hint = `Routes look like ${BASE_PATH}/intel/cves.`;
+  return new ThreatsealError('not_found', `There is no route ${shorten(request.path, 120)}. ${hint}`);
+}

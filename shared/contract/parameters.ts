@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { readPointInTime } from '../time.ts';
+
+export interface Parameter<Value = unknown, Argument = unknown> {
+  /** How a typed caller gives it. */
+  schema: z.ZodType<Argument>;
+  /** What is allowed, worded to follow "must be". */
+  expected: string;
+  /** Whether it may be sent more than once. */
+  repeatable?: boolean;
+  /** Reads the trimmed, non-empty text; undefined means unreadable. */
+  read(text: string): Value | undefined;
+}
+
+const MAX_TEXT_LENGTH = 512;
+const BOOLEANS = new Map(Object.entries({ true: true, 1: true, yes: true, false: false, 0: false, no: false }));
+
+export function readBoolean(text: string): boolean | undefined {
+  return BOOLEANS.get(text.toLowerCase());
+}
+
+function readCount(text: string): number | undefined {
+  return /^\d+$/.test(text) && Number(text) > 0 ? Number(text) : undefined;
+}
+
+export const page: Parameter<number, number> = {
+  schema: z.int().min(1).describe('The page to return; the first is 1.'),
+  expected: 'a whole number from 1, of at most 15 digits',
+  read: (text) => (text.length <= 15 ? readCount(text) : undefined),
+};
+
+export function limit(usual: number, most: number): Parameter<number, number> {
+  return {
+    schema: z.int().min(1).describe(`Records per page: ${usual} by default; more than ${most} is applied as ${most}.`),
+    expected: `a whole number from 1 (more than ${most} is applied as ${most})`,
+    read(text) {
+      const count = readCount(text);
+      return count && Math.min(count, most);
+    },
+  };
+}
+
+export function flag(description: string): Parameter<boolean, boolean> {
+  return { schema: z.boolean().describe(description), expected: 'true, false, 1, 0, yes or no', read: readBoolean };
+}
+
+export function text(description: string): Parameter<string, string> {
+  return {
+    schema: z.string().describe(description),
+    expected: `text of at most ${MAX_TEXT_LENGTH} characters, with a letter or a digit in it`,
+    read: (value) => (value.length <= MAX_TEXT_LENGTH && /[\p{L}\p{N}]/u.test(value) ? value : undefined),
+  };
+}
+
+/** Gives an ISO time. */
+export function since(field: string): Parameter<string, string> {
+  const forms = 'an ISO date or date-time (2025-04-03, 2025-04-03T12:00:00Z), Unix seconds, or an age (24h, 7d, 4w)';
+  return {
+    schema: z.string().describe(`Only records whose \`${field}\` is at or after this: ${forms}.`),
+    expected: forms,
+    read: (value) => readPointInTime(value, Date.now()) ?? undefined,
+  };
+}
+
+/** A comma list, or repeats, meaning any of the values. */
+export function anyOf<Value>(
+  description: string,
+  allowed: string,
+  readOne: (text: string) => Value | null | undefined,
+): Parameter<Value[], string> {
+  return {
+    schema: z.string().describe(`${description} One or more of ${allowed}, separated by commas.`),
+    expected: `one or more of ${allowed}, separated by commas`,
+    repeatable: true,
+    read(list) {
+      const members = list.split(',').map((member) => member.trim());
+      const values = members.filter(Boolean).map(readOne);
+      const readable = values.filter((value) => value !== null && value !== undefined);
+      return readable.length > 0 && readable.length === values.length ? [...new Set(readable)] : undefined;
+    },
+  };
+}
+
+export function anyOfNames<Name extends string>(
+  description: string,
+  names: readonly Name[],
+): Parameter<Name[], string> {
+  return anyOf(description, names.join(', '), (value) =>
+    names.find((name) => name.toLowerCase() === value.toLowerCase()),
+  );
+}

@@ -1,0 +1,22 @@
+import type { Redis } from 'ioredis';
+import { REDIS_PREFIX } from './redis.ts';
+
+export const DAY_MS = 86_400_000;
+/** How many days of use are kept for each key. */
+export const USAGE_DAYS = 30;
+
+/** A hash of requests by UTC day number, and `last`, the time of the latest. The gateway's limiter writes it. */
+export function usageKey(keyId: string): string {
+  return `${REDIS_PREFIX}:usage:${keyId}`;
+}
+
+export interface Usage {
+  today: number;
+  lastUsedAt: Date | null;
+}
+
+export async function readUsage(redis: Redis, keyId: string): Promise<Usage> {
+  const [fields, [seconds]] = await Promise.all([redis.hgetall(usageKey(keyId)), redis.time()]);
+  const today = Math.floor((Number(seconds) * 1000) / DAY_MS);
+  return { today: Number(fields[today] ?? 0), lastUsedAt: fields.last ? new Date(Number(fields.last)) : null };
+}

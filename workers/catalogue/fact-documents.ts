@@ -1,0 +1,39 @@
+import { createHash } from 'node:crypto';
+import { compareText } from '../../shared/text.ts';
+import type { Fact, KnownFact } from './fact.ts';
+import { type FactDocument, recordKey } from './store.ts';
+import type { Transaction } from './transaction.ts';
+
+/** A record's facts by their `_id`. */
+export type FactSet = Map<string, FactDocument>;
+
+export function hashOf(...texts: string[]): string {
+  const hash = createHash('sha256');
+  for (const text of texts) hash.update(text);
+  return hash.digest('base64url').slice(0, 22);
+}
+
+/** `fileModifiedAt` is an ISO time. It decides between revisions that upstream's own times do not tell apart. */
+export function toFactDocument(source: string, fact: Fact, fileModifiedAt: string): FactDocument {
+  const record = recordKey(fact.feed, fact.id);
+  const part = fact.part ?? '';
+  const data = JSON.stringify(fact.data);
+  const hash = hashOf(data);
+  const editionAt = fact.editionAt ?? fileModifiedAt;
+  const revision = `${fact.revisedAt ?? ''} ${editionAt} ${fileModifiedAt} ${hash}`;
+  return { _id: `${record} ${source} ${part}`, record, source, part, revision, edition_at: editionAt, hash, data };
+}
+
+/** Gives a set for every key, empty if the record has no facts. */
+export async function loadFacts({ store, session }: Transaction, keys: string[]): Promise<Map<string, FactSet>> {
+  const sets = new Map(keys.map((key): [string, FactSet] => [key, new Map()]));
+  const facts = await store.facts.find({ record: { $in: keys } }, { session, batchSize: 10_000 }).toArray();
+  for (const fact of facts) sets.get(fact.record)?.set(fact._id, fact);
+  return sets;
+}
+
+export function knownFacts(set: FactSet): KnownFact[] {
+  return [...set.values()]
+    .sort((a, b) => compareText(a.source, b.source) || compareText(a.part, b.part))
+    .flatMap(({ source, part, data }) => (data === null ? [] : [{ source, part, data: JSON.parse(data) }]));
+}

@@ -1,0 +1,23 @@
+import { ThreatsealError } from '../../shared/errors.ts';
+import type { Head } from '../../shared/server/head.ts';
+import type { HeadDocument, Store } from './store.ts';
+
+export async function readHead(store: Store): Promise<HeadDocument> {
+  return requireHead(await store.head.findOne({ _id: 'head' }));
+}
+
+export function requireHead(head: HeadDocument | null): HeadDocument {
+  if (head) return head;
+  throw new ThreatsealError('unavailable', 'The catalogue is missing from the database.');
+}
+
+/** The point in history at which a sequence number was written, or null if it never was. */
+export async function pointAt(store: Store, seq: number): Promise<Head | null> {
+  const batch = await store.batches.findOne({ _id: { $gte: seq } }, { sort: { _id: 1 } });
+  return batch && { seq, token: batch.token };
+}
+
+/** False for a point from another catalogue, or from history that a restore lost. */
+export async function isInHistory(store: Store, point: Head): Promise<boolean> {
+  return (await pointAt(store, point.seq))?.token === point.token;
+}

@@ -1,0 +1,32 @@
+import { FEEDS } from '../../shared/contract/feeds.ts';
+import type { Status } from '../../shared/contract/service.ts';
+import { shorten } from '../../shared/text.ts';
+import { readHead } from './history.ts';
+import type { Store } from './store.ts';
+
+export async function readStatus(store: Store, sourceNames: string[]): Promise<Status> {
+  const [head, states] = await Promise.all([readHead(store), store.sources.find().toArray()]);
+  const sources = sourceNames.map((name) => {
+    const state = states.find((candidate) => candidate._id === name);
+    return {
+      name,
+      enabled: true,
+      last_success_at: state?.last_success_at ?? null,
+      last_error: state?.last_error ?? null,
+    };
+  });
+  return {
+    counts: Object.fromEntries(FEEDS.map((feed) => [feed, head.counts[feed] ?? 0])),
+    sources,
+    snapshot_at: null,
+  };
+}
+
+/** Notes how a source's latest load ended. Every key holder can read `error`, so it must name nothing private. */
+export async function recordRun(store: Store, source: string, error: string | null): Promise<void> {
+  const state =
+    error === null
+      ? { last_success_at: new Date().toISOString(), last_error: null }
+      : { last_error: shorten(error, 500).toWellFormed() };
+  await store.sources.updateOne({ _id: source }, { $set: state }, { upsert: true });
+}

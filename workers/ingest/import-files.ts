@@ -1,0 +1,47 @@
+import { ThreatsealError } from '../../shared/errors.ts';
+import { recordRun } from '../catalogue/status.ts';
+import type { Store } from '../catalogue/store.ts';
+import { createLoader, type LoadEvents } from './loader.ts';
+import { openInputs } from './read/inputs.ts';
+import type { Source } from './source.ts';
+import type { Counts } from './tally.ts';
+
+export interface ImportEvents extends LoadEvents {
+  /** A file that could not be read to its end. The other files still load. */
+  onBadFile(message: string): void;
+}
+
+export interface ImportResult extends Counts {
+  files: number;
+  failedFiles: number;
+}
+
+export async function importFiles(
+  store: Store,
+  source: Source,
+  paths: string[],
+  events: ImportEvents,
+): Promise<ImportResult> {
+  const loader = createLoader(store, source, events);
+  let files = 0;
+  let failedFiles = 0;
+  for await (const input of openInputs(paths, source.accepts)) {
+    try {
+      if ('failed' in input) throw input.failed;
+      await loader.load(input);
+      files++;
+    } catch (error) {
+      if (!(error instanceof ThreatsealError && error.code === 'bad_input')) throw error;
+      failedFiles++;
+      events.onBadFile(error.message);
+    }
+  }
+  await loader.flush();
+  // The messages name the operator's paths, so the public status gets only a count.
+  await recordRun(
+    store,
+    source.name,
+    failedFiles > 0 ? `The last import could not read ${failedFiles} of its files.` : null,
+  );
+  return { ...loader.counts, files, failedFiles };
+}

@@ -1,0 +1,95 @@
+import type { Head } from '../../shared/server/head.ts';
+import { applyFacts } from '../catalogue/apply-facts.ts';
+import { findWithdrawals } from '../catalogue/editions.ts';
+import { toFactDocument } from '../catalogue/fact-documents.ts';
+import { type FactDocument, type Store, splitRecordKey } from '../catalogue/store.ts';
+import type { InputFile, Source } from './source.ts';
+import { type Counts, createTally } from './tally.ts';
+
+/** A batch is one transaction: small enough that other writers never wait long, large enough to be cheap. */
+const BATCH_FACTS = 1000;
+const BATCH_CHARACTERS = 1_500_000;
+
+export interface LoadEvents {
+  /** After each batch. `head` is null if it changed nothing. */
+  onBatch(counts: Counts, head: Head | null): Promise<void>;
+  onRejected(where: string, reason: string): void;
+  onWarning(message: string): void;
+}
+
+export interface Loader {
+  counts: Counts;
+  /** Throws for a file that cannot be read to its end; the whole records before the fault are kept. */
+  load(file: InputFile): Promise<void>;
+  /** Resolves once everything loaded so far is committed. */
+  flush(): Promise<void>;
+}
+
+/** Streams one source's files into the catalogue, parsing the next batch while the last is being written. */
+export function createLoader(store: Store, source: Source, events: LoadEvents): Loader {
+  const tally = createTally();
+  let batch: FactDocument[] = [];
+  let characters = 0;
+  let writing: Promise<void> = Promise.resolve();
+
+  async function load(file: InputFile): Promise<void> {
+    const modifiedAt = new Date(file.modifiedAt).toISOString();
+    let isWhole = true;
+    for await (const parsed of source.parse(file)) {
+      if ('fact' in parsed) {
+        const fact = toFactDocument(source.name, parsed.fact, modifiedAt);
+        characters += fact.data?.length ?? 0;
+        if (batch.push(fact) >= BATCH_FACTS || characters >= BATCH_CHARACTERS) await handOver();
+      } else if ('rejected' in parsed) {
+        // A rejected entry is not a withdrawn one.
+        isWhole = false;
+        reject(`${file.name}: ${parsed.rejected.where}`, parsed.rejected.reason);
+      } else if (isWhole) {
+        await withdrawMissing(parsed.complete.editionAt);
+      }
+    }
+  }
+
+  async function handOver(): Promise<void> {
+    await writing;
+    writing = batch.length > 0 ? write(batch) : writing;
+    // A failure surfaces at the next `await writing`.
+    writing.catch(() => {});
+    batch = [];
+    characters = 0;
+  }
+
+  async function flush(): Promise<void> {
+    await handOver();
+    await writing;
+  }
+
+  async function write(facts: FactDocument[]): Promise<void> {
+    const { outcomes, head } = await applyFacts(store, facts, source.isDrift);
+    for (const record of new Set(facts.map((fact) => fact.record))) {
+      const outcome = outcomes.get(record) ?? 'unchanged';
+      if (typeof outcome === 'object') reject(splitRecordKey(record).id, outcome.rejected);
+      else tally.note(record, outcome);
+    }
+    await events.onBatch(tally.counts, head);
+  }
+
+  async function withdrawMissing(editionAt: string): Promise<void> {
+    await flush();
+    const { facts, doubted } = await findWithdrawals(store, source.name, editionAt);
+    if (doubted > 0) {
+      events.onWarning(
+        `The newest edition of ${source.name} lacks ${doubted} known entries. That many looks like an excerpt, so they stay.`,
+      );
+    }
+    batch = facts;
+    await flush();
+  }
+
+  function reject(where: string, reason: string): void {
+    tally.counts.rejected++;
+    events.onRejected(where, reason);
+  }
+
+  return { counts: tally.counts, load, flush };
+}

@@ -1,0 +1,55 @@
+import { randomUUID } from 'node:crypto';
+import type { Redis } from 'ioredis';
+import { readValues } from '../../shared/contract/read-values.ts';
+import { ROUTES, type RouteName } from '../../shared/contract/routes.ts';
+import type { Canonical } from '../../shared/envelope/canonical.ts';
+import { ThreatsealError } from '../../shared/errors.ts';
+import type { Log } from '../../shared/server/log.ts';
+import { type Answer, encodeAnswers, type Query, type QueryJob } from '../../shared/server/query-protocol.ts';
+import { REDIS_PREFIX } from '../../shared/server/redis.ts';
+import { type Signer, signPacket } from '../../shared/server/signer.ts';
+import { toApiError } from '../../shared/server/to-api-error.ts';
+import type { Resolvers } from './resolvers.ts';
+
+/** Redis drops a subscriber that falls megabytes behind, so whatever exceeds this in one reply travels by key. */
+const MAX_PUBLISHED_BYTES = 1_000_000;
+const PARKED_LIFE_MS = 6000;
+
+export interface Answering {
+  resolvers: Resolvers;
+  signer: Signer;
+  redis: Redis;
+  log: Log;
+}
+
+export async function answerJob(job: QueryJob, answering: Answering): Promise<void> {
+  const answers = await Promise.all(job.queries.map((query) => answerQuery(query, answering)));
+  const pipeline = answering.redis.pipeline();
+  let room = MAX_PUBLISHED_BYTES;
+  const published = answers.map((answer): Answer => {
+    const size = 'body' in answer ? answer.body.length : 0;
+    if (size <= room) {
+      room -= size;
+      return answer;
+    }
+    const parkedAt = `${REDIS_PREFIX}:parked:${randomUUID()}`;
+    pipeline.set(parkedAt, encodeAnswers([answer]), 'PX', PARKED_LIFE_MS);
+    return { id: answer.id, parkedAt };
+  });
+  await pipeline.publish(job.replyTo, encodeAnswers(published)).exec();
+}
+
+async function answerQuery(query: Query, { resolvers, signer, log }: Answering): Promise<Answer> {
+  try {
+    const data = await resolve(query.route, query, resolvers);
+    return { id: query.id, keyId: signer.keyId, ...signPacket(signer, ROUTES[query.route].kind, query.request, data) };
+  } catch (error) {
+    return { id: query.id, ...toApiError(error, log) };
+  }
+}
+
+function resolve<Name extends RouteName>(route: Name, query: Query, resolvers: Resolvers): Promise<Canonical> {
+  // During a rolling upgrade a newer gateway can know routes that this worker does not.
+  if (!Object.hasOwn(resolvers, route)) throw new ThreatsealError('unavailable', 'The workers are being upgraded.');
+  return resolvers[route](readValues(route, query.request), query.head);
+}

@@ -1,0 +1,80 @@
+import { formatHead, type Head } from '../../../shared/server/head.ts';
+import { isInHistory, readHead } from '../../catalogue/history.ts';
+import { searchEntriesAfter } from '../../catalogue/read-records.ts';
+import type { Store } from '../../catalogue/store.ts';
+import { CveIndex } from './cve-index.ts';
+
+const RELOAD_AT_DEAD_SHARE = 0.4;
+const HEADS_REMEMBERED = 1000;
+
+/** Keeps an index in step with the catalogue. */
+export interface Follower {
+  /** An index at least as new as this head; null asks for MongoDB's present one. */
+  indexAt(head: string | null): Promise<CveIndex>;
+  /** Catches up, and replaces an index that has grown wasteful. Queries go on meanwhile. */
+  maintain(): Promise<void>;
+}
+
+interface Position {
+  index: CveIndex;
+  head: Head;
+}
+
+export async function followCatalogue(store: Store): Promise<Follower> {
+  let current = await load(store);
+  /** Heads that the index is known to include. */
+  const reached = new Set([formatHead(current.head)]);
+  let running: Promise<unknown> = Promise.resolve();
+  let queued: Promise<void> | null = null;
+
+  /** A run under way may have read its head too early for this caller, so callers share the next one. */
+  function catchUp(): Promise<void> {
+    queued ??= running.then(async () => {
+      queued = null;
+      const before = current;
+      current = await advance(store, before);
+      if (current.index !== before.index || reached.size > HEADS_REMEMBERED) reached.clear();
+      reached.add(formatHead(current.head));
+    });
+    running = queued.catch(() => {});
+    return queued;
+  }
+
+  return {
+    async indexAt(head) {
+      if (head !== null && reached.has(head)) return current.index;
+      await catchUp();
+      // The head was committed before it was published, so a catch-up begun since then includes it.
+      if (head !== null) reached.add(head);
+      return current.index;
+    },
+    async maintain() {
+      await catchUp();
+      if (current.index.deadShare < RELOAD_AT_DEAD_SHARE) return;
+      const fresh = await load(store);
+      const swapping = running.then(async () => {
+        current = await advance(store, fresh);
+      });
+      running = swapping.catch(() => {});
+      await swapping;
+    },
+  };
+}
+
+async function load(store: Store): Promise<Position> {
+  const index = new CveIndex();
+  const head = await readHead(store);
+  for await (const entry of searchEntriesAfter(store, 'cves', 0)) index.apply(entry);
+  // The first page sorts the whole index, which a caller should not have to wait for.
+  index.page(index.listed, 0, 1);
+  return { index, head };
+}
+
+async function advance(store: Store, position: Position): Promise<Position> {
+  const head = await readHead(store);
+  if (head.token === position.head.token) return position;
+  if (!(await isInHistory(store, position.head))) return load(store);
+  // The scan may run past `head`. What it meets there is met again next time, and skipped.
+  for await (const entry of searchEntriesAfter(store, 'cves', position.head.seq)) position.index.apply(entry);
+  return { index: position.index, head };
+}
