@@ -13,8 +13,6 @@ export interface Resolved {
   product: string;
   vendorKey: string;
   productKey: string;
-  /** The product as the source or the user wrote it. */
-  spelling: string;
 }
 
 /** The `productKey` of an entry that names only its vendor. */
@@ -31,7 +29,8 @@ const BRANDS = new Map(
 );
 
 export function resolveVendor(spelling: string): Vendor | null {
-  return isPlaceholder(spelling) ? null : identifyVendor(tidy(spelling));
+  const name = tidy(spelling);
+  return isPlaceholder(name) ? null : identifyVendor(name);
 }
 
 /** The products that a vendor and product spelling name. An empty string is a missing name. */
@@ -52,8 +51,8 @@ function resolveOne(vendor: Vendor | null, spelling: string): Resolved {
   const vendorKey = vendor?.key ?? '';
   const key = productKey(spelling, vendorKey);
   const curated = findCurated(vendorKey, key) ?? namedAfterVendor(vendor, spelling);
-  if (curated) return { ...curated, spelling };
-  return { vendor: vendor?.name ?? null, product: spelling, vendorKey, productKey: key, spelling };
+  if (curated) return curated;
+  return { vendor: vendor?.name ?? null, product: spelling, vendorKey, productKey: key };
 }
 
 /** Sources and inventories often repeat the product where they know no vendor: "Moodle" / "Moodle". */
@@ -64,7 +63,7 @@ function namedAfterVendor(vendor: Vendor | null, spelling: string): CuratedProdu
 
 function unnamedProduct(vendor: Vendor, spelling: string): Resolved {
   const product = /^multiple /i.test(spelling) ? 'Multiple Products' : 'Unspecified';
-  return { vendor: vendor.name, product, vendorKey: vendor.key, productKey: UNNAMED_PRODUCT, spelling };
+  return { vendor: vendor.name, product, vendorKey: vendor.key, productKey: UNNAMED_PRODUCT };
 }
 
 function brandInName(name: string, owner: Vendor): Vendor | undefined {

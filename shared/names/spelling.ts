@@ -8,6 +8,7 @@ const ARCHITECTURE = /\((?:x64|x86|arm64|(?:32|64)[- ]bit)\b[^()]*\)/gi;
 const BRACKETED_WORD = /\(([a-z][a-z0-9]{1,7})\)/gi;
 const CLOSING_PLUS = /(?<=[a-z0-9+])\+(?![a-z0-9])|\+(?=\+)/gi;
 const CLOSING_NOISE = /(?: (?:firmware|software))+$/;
+const RELEASE_NOISE = / version(?= \d)| includes \d.*| for (?:(?:x64|arm64|itanium) based|32 bit) systems/g;
 const DEVICE_KIND =
   /(?<=\d\S*(?: series)?)(?: (?:series|wireless|storage|ip|routers?|devices?|appliances?|cameras?|access points?))+$/;
 const LONGEST_VENDOR_IN_WORDS = 5;
@@ -30,7 +31,10 @@ export function productWords(spelling: string, vendorKey: string): string {
     .filter((word) => word !== 'and')
     .join(' ');
   const noise = NOISE.get(vendorKey);
-  const plain = (noise ? text.replace(noise, '') : text).replace(CLOSING_NOISE, '').replace(DEVICE_KIND, '');
+  const plain = (noise ? text.replace(noise, '') : text)
+    .replace(RELEASE_NOISE, '')
+    .replace(CLOSING_NOISE, '')
+    .replace(DEVICE_KIND, '');
   return plain.trim() || words(spelling).join(' ');
 }
 

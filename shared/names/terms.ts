@@ -1,9 +1,10 @@
 import { aliasesNamed, findCurated } from './curated.ts';
-import { familyKeys } from './families.ts';
+import { everydayKeys, familyKeys } from './families.ts';
 import type { ProductName } from './identify.ts';
 import { memoise } from './memoise.ts';
 import { pairKey, type Resolved, resolveProducts, resolveVendor, UNNAMED_PRODUCT } from './resolve.ts';
-import { productKey } from './spelling.ts';
+import { productKey, tidy, vendorPrefixLength } from './spelling.ts';
+import { COMMON_WORDS } from './tables/noise.ts';
 
 interface NameFilter {
   vendor?: string;
@@ -20,7 +21,9 @@ const SHORT_TITLE = /^(.{3,}?) [–—|] \S+ \S+/;
 
 const termsOfName = memoise((pair): string[] => {
   const [vendor = '', product = ''] = JSON.parse(pair) as string[];
-  return [...new Set([...vendorTerms(vendor), ...resolveProducts(vendor, product).flatMap(termsOfProduct)])];
+  const products = resolveProducts(vendor, product);
+  const vendors = [vendor, ...partnerVendors(vendor)].flatMap(vendorTerms);
+  return [...new Set([...vendors, ...products.flatMap(termsOfProduct), ...spellingTerms(product, products)])];
 }, 20_000);
 
 /** The terms that a name is found by. The answer is shared between calls: do not change it. */
@@ -32,7 +35,7 @@ export function indexTerms(name: ProductName): string[] {
 export function queryTerms(filter: NameFilter): string[] {
   const exact = exactQueryTerms(filter);
   if (!filter.product?.trim()) return exact;
-  const own = resolveVendor(filter.vendor ?? '') ? exact : [...exact, ...anyVendorTerms(filter.product)];
+  const own = resolveVendor(filter.vendor ?? '') ? exact : [...exact, productTerm(filter.product)];
   return [...new Set([...own, ...own.map((ownTerm) => FAMILY + ownTerm)])];
 }
 
@@ -40,7 +43,9 @@ export function queryTerms(filter: NameFilter): string[] {
 export function exactQueryTerms({ vendor = '', product = '' }: NameFilter): string[] {
   if (product.trim() === '') return vendorTerms(vendor);
   const terms = resolveProducts(vendor, product).flatMap((name) =>
-    name.vendorKey === '' ? [term(PAIR, name.productKey), ...anyVendorTerms(name.spelling)] : term(PAIR, pairKey(name)),
+    name.vendorKey === ''
+      ? anyVendorTerms(name.productKey)
+      : [name.productKey, ...everydayKeys(name)].map((key) => pairTerm(name.vendorKey, key)),
   );
   return [...new Set(terms)];
 }
@@ -50,30 +55,50 @@ function vendorTerms(spelling: string): string[] {
   return vendor ? [term(VENDOR, vendor.key)] : [];
 }
 
+/** The two companies in "D-Link and TRENDnet", but not the halves of "Black and Decker". */
+function partnerVendors(spelling: string): string[] {
+  const parts = spelling.split(' and ');
+  return parts.some((part) => resolveVendor(part)?.curated) ? parts : [];
+}
+
 /** Whatever any vendor calls by this name. */
-function anyVendorTerms(product: string): string[] {
-  return resolveProducts('', product).flatMap(({ spelling }) => {
-    const key = productKey(spelling, '');
-    const curated = aliasesNamed(key).map(({ meaning }) => term(PAIR, pairKey(meaning)));
-    return [term(PRODUCT, key), ...curated];
-  });
+function anyVendorTerms(key: string): string[] {
+  const aliases = COMMON_WORDS.has(key) ? [] : aliasesNamed(key);
+  const curated = aliases.map(({ meaning }) => pairTerm(meaning.vendorKey, meaning.productKey));
+  return [term(PRODUCT, key), term(PAIR, key), ...curated];
 }
 
 function termsOfProduct(name: Resolved): string[] {
-  const { vendorKey } = name;
-  const own = [term(PAIR, pairKey(name))];
-  if (vendorKey !== '') own.push(term(VENDOR, vendorKey));
-  if (name.productKey === UNNAMED_PRODUCT) return own;
-  if (isFormerVendor(name)) own.push(term(VENDOR, name.productKey));
-  const families = familyKeys(name)
-    .filter((key) => key !== name.productKey)
-    .flatMap((key) => [term(PRODUCT, key), term(PAIR, pairKey({ vendorKey, productKey: key }))]);
+  const { vendorKey, productKey: key } = name;
+  if (key === UNNAMED_PRODUCT) return [pairTerm(vendorKey, key)];
+  const vendors = [vendorKey, isFormerVendor(name) ? key : ''].filter(Boolean);
+  const termsOfKey = (named: string): string[] => [term(PRODUCT, named), pairTerm(vendorKey, named)];
+  const families = familyKeys(name).filter((family) => family !== key);
   return [
-    ...own,
-    term(PRODUCT, name.productKey),
-    ...shortTitleTerms(name),
-    ...families.map((familyTerm) => FAMILY + familyTerm),
+    ...vendors.map((vendor) => term(VENDOR, vendor)),
+    ...[key, ...shortTitleKeys(name)].flatMap(termsOfKey),
+    ...families.flatMap(termsOfKey).map((familyTerm) => FAMILY + familyTerm),
   ];
+}
+
+/** A product filter with no vendor cannot use that vendor's rules, so the name as written must be found too. */
+function spellingTerms(spelling: string, [first]: Resolved[]): string[] {
+  if (first === undefined || first.productKey === UNNAMED_PRODUCT) return [];
+  const whole = tidy(spelling);
+  const parts = whole.split(' ');
+  const afterVendor = parts.slice(vendorPrefixLength(parts, first.vendorKey)).join(' ');
+  const keys = [productKey(whole, ''), productKey(afterVendor, '')];
+  return keys
+    .filter((key, at) => key !== pairKey(first) && (at === 0 || !COMMON_WORDS.has(key)))
+    .map((key) => term(PRODUCT, key));
+}
+
+function productTerm(spelling: string): string {
+  return term(PRODUCT, productKey(tidy(spelling), ''));
+}
+
+function pairTerm(vendorKey: string, key: string): string {
+  return term(PAIR, pairKey({ vendorKey, productKey: key }));
 }
 
 /** F5's nginx is still looked for under the vendor "nginx". */
@@ -82,11 +107,9 @@ function isFormerVendor({ vendorKey, productKey: key }: Resolved): boolean {
 }
 
 /** A plug-in is known by the part of its title before the sales pitch: "Tutor LMS – eLearning solution". */
-function shortTitleTerms({ product, vendorKey }: Resolved): string[] {
+function shortTitleKeys({ product, vendorKey }: Resolved): string[] {
   const title = SHORT_TITLE.exec(product)?.[1];
-  if (title === undefined) return [];
-  const key = productKey(title, vendorKey);
-  return [term(PRODUCT, key), term(PAIR, pairKey({ vendorKey, productKey: key }))];
+  return title === undefined ? [] : [productKey(title, vendorKey)];
 }
 
 function term(mark: string, key: string): string {

@@ -1,18 +1,24 @@
 import { companyKey } from './company.ts';
 import { memoise } from './memoise.ts';
+import { COMMON_WORDS } from './tables/noise.ts';
 import { VENDORS } from './tables/vendors.ts';
 
 const ASIDE = /(?<=\S)\s*\([^()]*\)/g;
 const WEB_ADDRESS = /^(?:https?:\/\/)?(?:www\.)?([\w-]{3,})\.(?:com|org)\/?$/i;
 /** Matched without regard to word breaks, because NVD writes "Array Networks" as `arraynetworks`. */
 const TRADE_WORDS =
-  /(?<=.{3})(?:projects?|foundation|software|systems|technolog(?:y|ies)|networks|labs|group|team|international)+$/;
+  /(?<=.{3})(?:projects?|foundation|software|systems|technolog(?:y|ies)|networks|group|team|international)+$/;
 
 /** A vendor's name reduced by the general rules alone. */
-export function plainVendorKey(name: string): string {
-  const whole = companyKey(name.replace(ASIDE, '').replace(WEB_ADDRESS, '$1')).replaceAll('++', 'plusplus');
-  const short = whole.replace(TRADE_WORDS, '');
-  return short !== whole && /^the\s/i.test(name) ? short.slice(3) || whole : short;
+function plainVendorKey(name: string): string {
+  const whole = (companyKey(name.replace(ASIDE, '').replace(WEB_ADDRESS, '$1')) || companyKey(name)).replaceAll(
+    '++',
+    'plusplus',
+  );
+  if (!TRADE_WORDS.test(whole)) return whole;
+  const bare = /^the\s/i.test(name) ? whole.slice(3) : whole;
+  const short = bare.replace(TRADE_WORDS, '');
+  return COMMON_WORDS.has(short) ? bare : short;
 }
 
 const NAME_BY_SPELLING = new Map(

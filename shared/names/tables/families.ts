@@ -14,7 +14,7 @@ export const FAMILIES: Record<string, FamilyRule[]> = {
   Apple: [{ family: 'macOS', members: /^mac os x server$/ }, /^(ios|macos|safari|itunes|icloud) for /],
   Atlassian: [/^(bamboo|bitbucket|confluence|crowd|jira) /, /^(jira .+) (?:server|data center)$/],
   Cisco: [/^(anyconnect|webex|sd wan|catalyst sd wan|unified communications manager) /, /^(ios xe) /],
-  Citrix: [/^(netscaler) /, /^(workspace app) for /],
+  Citrix: [{ family: 'NetScaler', members: /^(?:adc|gateway|console|agent|sdx)\b/ }, /^(workspace app) for /],
   F5: [/^(big ip|big iq|nginx(?= plus$)|f5os)\b/],
   Fortinet: [/^(forticlient) ?(?:windows|mac|linux|ios|android)/, /^(fortios) /],
   Google: [
@@ -48,8 +48,17 @@ export const FAMILIES: Record<string, FamilyRule[]> = {
   Siemens: [/^(.+) v\d+(?: \d+)*$/],
   SUSE: [BEFORE_RELEASE, /^(linux enterprise) /],
   VMware: [/^(workstation|fusion) (?:pro|player)$/],
-  Zoho: [
-    { family: 'ManageEngine', members: /^(?:ad\w+|\w+ manager|opmanager|servicedesk|\w+ central|\w+ analyzer)\b/ },
-  ],
+  Zoho: [{ family: 'ManageEngine', members: /^(?!crm|books|campaigns|flow|forms|mail|marketing|salesiq|zepto)/ }],
   Zoom: [/^(\D+?) for (?:android|ios|macos|windows|linux)$/],
+};
+
+/** Short names that an inventory uses for these products, whose version ranges therefore apply to it. */
+export const EVERYDAY_NAMES: Record<string, Record<string, string[]>> = {
+  Atlassian: {
+    Bamboo: ['Bamboo Server', 'Bamboo Data Center'],
+    Bitbucket: ['Bitbucket Server', 'Bitbucket Data Center'],
+    Confluence: ['Confluence Server', 'Confluence Data Center'],
+    Jira: ['Jira Server', 'Jira Data Center'],
+  },
+  Microsoft: { Edge: ['Edge (Chromium-based)'] },
 };

@@ -8,13 +8,24 @@ export const JOINED_NAMES: Record<string, Record<string, string[]>> = {
     'Jira Server and Data Center': ['Jira Server', 'Jira Data Center'],
   },
   Cisco: {
+    'Catalyst 4500 Series Switches and Cisco Catalyst 4500-X Series Switches': [
+      'Catalyst 4500 Series Switches',
+      'Catalyst 4500-X Series Switches',
+    ],
     'Catalyst SD-WAN Controller and Manager': ['Catalyst SD-WAN Controller', 'Catalyst SD-WAN Manager'],
     'IOS, XR, and XE Software': ['IOS', 'IOS XR', 'IOS XE'],
     'Small Business RV160, RV260, RV340, and RV345 Series Routers': ['RV160', 'RV260', 'RV340', 'RV345'],
     'Small Business RV320 and RV325 Dual Gigabit WAN VPN Routers': ['RV320', 'RV325'],
     'Small Business RV320 and RV325 Routers': ['RV320', 'RV325'],
   },
-  Citrix: { 'Workspace Application and Receiver for Windows': ['Workspace app for Windows', 'Receiver for Windows'] },
+  Citrix: {
+    'NetScaler SD-WAN Enterprise, CloudBridge Virtual WAN, and XenMobile Server': [
+      'SD-WAN',
+      'CloudBridge Virtual WAN',
+      'XenMobile Server',
+    ],
+    'Workspace Application and Receiver for Windows': ['Workspace app for Windows', 'Receiver for Windows'],
+  },
   FatPipe: { 'WARP, IPVPN, and MPVPN software': ['WARP', 'IPVPN', 'MPVPN'] },
   HP: {
     'ProCurve Manager (PCM), PCM+, Identity Driven Manager (IDM), and Application Lifecycle Management': [

@@ -4,10 +4,8 @@ import type { ProductTable } from './product-table.ts';
 export const PLATFORM_PRODUCTS: ProductTable = {
   '7-Zip': { '7-Zip': ['@'] },
   Adobe: {
-    Acrobat: [],
-    'Acrobat DC': [],
-    'Acrobat Reader': ['Reader'],
-    'Acrobat Reader DC': ['Reader DC'],
+    Acrobat: ['Acrobat DC', 'Acrobat Pro', 'Acrobat Pro DC'],
+    'Acrobat Reader': ['Reader', 'Acrobat Reader DC', 'Reader DC'],
     AIR: [],
     ColdFusion: ['@Macromedia'],
     Commerce: ['@Magento:Magento Commerce'],
@@ -27,8 +25,8 @@ export const PLATFORM_PRODUCTS: ProductTable = {
     visionOS: ['@'],
     watchOS: ['@'],
   },
-  Canonical: { 'Ubuntu Linux': ['Ubuntu', 'Linux', '@:Ubuntu'] },
-  Debian: { 'Debian Linux': ['Debian', 'GNU/Linux'] },
+  Canonical: { Ubuntu: ['Ubuntu Linux', '@'] },
+  Debian: { Debian: ['Debian Linux', 'GNU/Linux', '@'] },
   Docker: { 'Docker Desktop': ['Desktop Community Edition'] },
   Foxit: { 'PDF Editor': ['PhantomPDF'], 'PDF Reader': ['Reader'] },
   FreeBSD: { FreeBSD: ['@'] },
