@@ -33,7 +33,8 @@ const DASHED_PAIR = /^v?(\d+(?:\.\d+)+)[-~]v?(\d+(?:\.(?:\d+|x))+)$/i;
 /** Reads up to the first word that is no part of the language of versions; `rest` is the text from there on. */
 export function tokenise(text: string): Tokens {
   const tokens: Tokens = { symbols: '', versions: [], rest: '' };
-  let at = 0;
+  // A leading dash is a bullet, not "up to".
+  let at = text.startsWith('- ') ? 2 : 0;
   while (at < text.length) {
     const length = text[at] === ' ' ? 1 : takeVersion(text, at, tokens) || takeWord(text, at, tokens);
     if (length === 0) break;

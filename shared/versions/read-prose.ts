@@ -95,5 +95,9 @@ function partingPoint(previous: string, version: string): string {
   const previousParts = previous.match(/\D*\d+/g) ?? [];
   const parts = version.match(/\D*\d+/g) ?? [];
   const differsAt = parts.findIndex((part, index) => part !== previousParts[index]);
-  return differsAt === -1 ? version : parts.slice(0, differsAt + 1).join('');
+  const point = differsAt === -1 ? version : parts.slice(0, differsAt + 1).join('');
+  // Two fixes in one branch (1.0.28, 1.0.44) leave it open which is needed.
+  if (point === version && /^\d+(?:\.\d+){2,}$/.test(version) && /^[\d.]+$/.test(previous)) return previous;
+  // 2.4.7-beta3 lies below 2.4.7, so its range starts with the branch.
+  return /^[\d.]+$/.test(point) && compareVersions(point, version) > 0 ? `${point}.*` : point;
 }

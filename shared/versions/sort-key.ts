@@ -43,7 +43,7 @@ const REWRITES: [RegExp, string][] = [
   [/(?<=[\d._-])a(?=\d)/, 'alpha'],
   // A padded or long number after b is a firmware build (2.14b01), not a beta.
   [/(?<=[\d._-])b(?=(?:\d|[1-9]\d)(?!\d))/, 'beta'],
-  [/(?<=[._-])m(?=\d)/, 'milestone'],
+  [/(?<=[\d._-])m(?=\d)/, 'milestone'],
   // NetScaler's 13.1-49.15 is also written 13.1.49.15, while 7.2-64570 is a revision that precedes 7.2.1.
   [/^(\d+\.\d+)(?:-|_build_)(\d+\.\d+)$/, '$1.$2'],
   [/^(\d+(?:\.\d+)+)-(?=\d)/, `$1${REVISION}`],

@@ -5,6 +5,7 @@ import { endingAt, endKey, exactly, isEmpty, type Span, startingAt, startKey } f
 export type Change = { at: string; status: VersionStatus };
 export type Piece = { span: Span; status: VersionStatus };
 
+const PATCH_RELEASE = /^(\d+\.\d+)\.[1-9]/;
 const HOTFIX = /^(\d+(?:\.\d+)*\.)(\d+)-h\d+$/;
 
 /** Cuts a span at each change of status, into pieces in ascending order. */
@@ -14,7 +15,7 @@ export function unfoldChanges(whole: Piece, changes: Change[]): Piece[] {
   const inside = sorted.filter(({ at }) => startKey(startingAt(at)) < end);
   // A change past the end is how publishers name the fix for "up to and including".
   const beyond = sorted.slice(inside.length).map(({ at, status }) => ({ span: exactly(at), status }));
-  const gaps = whole.status === 'affected' ? gapsBetweenHotfixes(sorted) : [];
+  const gaps = whole.status === 'affected' ? gapsBetweenFixes(whole.span, sorted) : [];
   return [...gaps, ...cutAtChanges(whole, inside), ...beyond];
 }
 
@@ -32,13 +33,25 @@ function cutAtChanges(whole: Piece, changes: Change[]): Piece[] {
   return [...pieces, { span: rest, status }];
 }
 
-/** A hotfix mends only its own release: with fixes at 10.2.9-h11 and 10.2.10-h4, plain 10.2.10 is still affected. */
-function gapsBetweenHotfixes(changes: Change[]): Piece[] {
-  return changes.flatMap((change, index): Piece[] => {
-    const next = changes[index + 1];
-    const [, branch, release] = HOTFIX.exec(change.at) ?? [];
-    if (!branch || change.status !== 'unaffected' || next?.status !== 'unaffected') return [];
-    const span = endingAt(next.at, false, startingAt(`${branch}${Number(release) + 1}`));
-    return next.at.startsWith(branch) && !isEmpty(span) ? [{ span, status: 'affected' }] : [];
+/**
+ * Two fixes in a row mean that the first is a backport, which mends only its own line: with fixes at 1.18.5 and
+ * 1.20.1, 1.19 is still affected, and so is plain 10.2.10 with fixes at 10.2.9-h11 and 10.2.10-h4.
+ */
+function gapsBetweenFixes({ to, to_inclusive }: Span, changes: Change[]): Piece[] {
+  const endsInFix = changes.length > 1 && to !== null && !to_inclusive;
+  const all: Change[] = endsInFix ? [...changes, { at: to, status: 'unaffected' }] : changes;
+  return all.flatMap((change, index): Piece[] => {
+    const next = all[index + 1];
+    const start = afterLineOf(change.at);
+    if (!start || change.status !== 'unaffected' || next?.status !== 'unaffected') return [];
+    const span = endingAt(next.at, false, start);
+    return isEmpty(span) ? [] : [{ span, status: 'affected' }];
   });
+}
+
+function afterLineOf(fix: string): Span | null {
+  const [, branch, release] = HOTFIX.exec(fix) ?? [];
+  if (branch) return startingAt(`${branch}${Number(release) + 1}`);
+  const line = PATCH_RELEASE.exec(fix)?.[1];
+  return line ? startingAt(`${line}.*`, false) : null;
 }

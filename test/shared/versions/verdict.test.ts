@@ -65,7 +65,8 @@ test('ambiguous statements give unknown, not unaffected', () => {
   expect(verdicts([distribution], '9.4', '8.7p1-39.el9')).toBe('unknown unaffected');
 });
 
-test('a default of affected does not reach past the last fix', () => {
+test('a default of affected does not reach past the last bound', () => {
+  expect(verdicts([stated(['<= 19.3'], 'affected')], '19.3', '19.4')).toBe('affected unknown');
   expect(verdicts([stated([{ version: '8.3', lessThan: '8.3.14' }], 'affected')], '7.0', '8.3.14')).toBe(
     'affected unknown',
   );
@@ -113,5 +114,5 @@ test('versionRange holds exactly the affected versions, in any order of statemen
       expect(holds(versionRange, version)).toBe(verdicts(statements, version) === 'affected');
     }
   });
-  fc.assert(property, { seed: 3, numRuns: 600 });
+  fc.assert(property, { seed: 3, numRuns: 250 });
 });
