@@ -1,0 +1,55 @@
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { describeOnCorpus, readCases } from '../support/corpus.ts';
+import { hasPython, runVerifier } from '../support/doc-examples.ts';
+import { type Service, startService } from '../support/service.ts';
+import { referenceImports } from './reference-imports.ts';
+
+describeOnCorpus('the reference catalogue, over HTTP', () => {
+  let service: Service;
+  const problems: string[] = [];
+
+  beforeAll(async () => {
+    service = await startService();
+    for (const { source, paths } of referenceImports())
+      problems.push(...(await service.importPaths(source, ...paths)).problems);
+  }, 900_000);
+  afterAll(() => service.stop());
+
+  it('imports whole', async () => {
+    expect(problems).toEqual([]);
+    expect((await service.data('/intel/status')).counts.cves).toBeGreaterThan(158_000);
+  });
+
+  it('holds every product case', async () => {
+    const failures = [];
+    for (const { vendor = '', product = '', include, exclude } of readCases('products.jsonl')) {
+      const found = new Set(await service.ids(`/intel/cves?${new URLSearchParams({ vendor, product })}`));
+      const wrong = [...include.filter((id) => !found.has(id)), ...exclude.filter((id) => found.has(id))];
+      if (wrong.length > 0) failures.push({ vendor, product, wrong });
+    }
+    expect(failures).toEqual([]);
+  });
+
+  it('pages through a large vendor with exactly `total` distinct ids', async () => {
+    const ids = await service.ids('/intel/cves?vendor=microsoft');
+    const { total } = await service.data('/intel/cves?vendor=microsoft');
+    expect(total).toBeGreaterThan(5000);
+    expect([ids.length, new Set(ids).size]).toEqual([total, total]);
+  });
+
+  it.skipIf(!hasPython)(
+    'gives pages that Python verifies, from the first record to the last',
+    async () => {
+      const pages = Math.ceil((await service.data('/intel/cves')).total / 100);
+      const files = [];
+      for (let page = 1; page <= pages; page++)
+        files.push(service.save((await service.get(`/intel/cves?limit=100&page=${page}`)).text));
+      const { status, stdout } = await runVerifier('python', service, [
+        (await service.data('/intel/public-key')).public_key,
+        ...files,
+      ]);
+      expect([status, stdout.match(/^verified/gm)?.length]).toEqual([0, pages]);
+    },
+    300_000,
+  );
+});

@@ -1,0 +1,201 @@
+import fc from 'fast-check';
+import { afterEach, beforeEach, describe, expect, it } from 'vitest';
+import { FORMAT_VERSION } from '../../../shared/server/mongo.ts';
+import { isInHistory, readHead } from '../../../workers/catalogue/history.ts';
+import { seedSample } from '../../../workers/catalogue/seed-sample.ts';
+import { type Catalogue, openCatalogue } from '../../support/service.ts';
+import { cveIds, cveRecord, epssFile, kevFile } from '../../support/upstream-records.ts';
+
+let catalogue: Catalogue;
+
+beforeEach(async () => {
+  catalogue = await openCatalogue();
+});
+afterEach(() => catalogue.stop());
+
+const ID = 'CVE-2024-1000';
+const record = async (id = ID) => (await catalogue.records())[`cves/${id}`];
+const seq = async () => (await readHead(catalogue.store)).seq;
+
+describe('importing', () => {
+  it('counts each record once, and loads the rest around a bad one', async () => {
+    await catalogue.importContent('cvelist', [cveRecord(ID), cveRecord('CVE-2024-1001')]);
+    const updated = '2025-01-01T00:00:00Z';
+    const result = await catalogue.importContent('cvelist', [
+      cveRecord(ID),
+      cveRecord('CVE-2024-1001', { updated }),
+      cveRecord('not an id'),
+      cveRecord('CVE-2024-1002'),
+      cveRecord('CVE-2024-1002', { updated }),
+    ]);
+    expect(result).toMatchObject({ added: 1, changed: 1, unchanged: 1, rejected: 1, failedFiles: 0 });
+    expect((await readHead(catalogue.store)).counts).toEqual({ cves: 3 });
+  });
+
+  it('changes nothing the second time', async () => {
+    const path = catalogue.save(cveIds(1500).map((id) => cveRecord(id)));
+    await catalogue.importPaths('cvelist', path);
+    const before = await readHead(catalogue.store);
+    expect(await catalogue.importPaths('cvelist', path)).toMatchObject({ added: 0, changed: 0, unchanged: 1500 });
+    expect(await readHead(catalogue.store)).toEqual(before);
+  });
+
+  it('gives identical records in any order', async () => {
+    const ids = cveIds(10);
+    const files = [
+      ['cvelist', catalogue.save(ids.map((id) => cveRecord(id, { score: 5 })))],
+      ['cvelist', catalogue.save(cveRecord(ID, { score: 9, updated: '2025-01-01T00:00:00Z' }))],
+      ['cvelist', catalogue.save(cveRecord(ID, { score: 8, updated: '2025-01-01T00:00:00Z' }))],
+      ['kev', catalogue.save(kevFile([...ids, 'CVE-2020-0001']))],
+      ['kev', catalogue.save(kevFile([...ids.slice(1), 'CVE-2020-0002'], '2025-02-01T00:00:00.000Z'))],
+      ['epss', catalogue.save(epssFile('2025-01-01', { [ID]: 0.5, 'CVE-2020-0002': 0.1, 'CVE-2000-0001': 0.2 }))],
+      ['nvd', 'test/fixtures/nvd'],
+      ['exploitdb', 'test/fixtures/exploitdb'],
+    ] as Array<[string, string]>;
+    for (const file of files) await catalogue.importPaths(...file);
+    const expected = await catalogue.records();
+    for (const order of fc.sample(fc.shuffledSubarray(files, { minLength: files.length }), { seed: 3, numRuns: 5 })) {
+      const other = await openCatalogue();
+      for (const file of order) await other.importPaths(...file);
+      expect(await other.records()).toEqual(expected);
+      await other.stop();
+    }
+  });
+
+  it('keeps the newer revision, and takes an edit that left the time as it was', async () => {
+    await catalogue.importContent('cvelist', cveRecord(ID, { title: 'New', updated: '2025-01-01T00:00:00Z' }));
+    await catalogue.importContent('cvelist', cveRecord(ID, { title: 'Old', updated: '2024-01-01T00:00:00Z' }));
+    expect((await record()).title).toBe('New');
+    await catalogue.importContent('cvelist', cveRecord(ID, { title: 'Edited', updated: '2025-01-01T00:00:00Z' }));
+    expect((await record()).title).toBe('Edited');
+  });
+
+  it('holds an EPSS score for a record to come, and rewrites it only for a move of 0.01', async () => {
+    expect(await catalogue.importContent('epss', epssFile('2025-01-01', { [ID]: 0.5 }))).toMatchObject({
+      added: 0,
+      held: 1,
+    });
+    await catalogue.importContent('cvelist', cveRecord(ID));
+    for (const [day, score, stored] of [
+      ['03', 0.509, '01'],
+      ['02', 0.9, '01'],
+      ['04', 0.51, '04'],
+    ] as const) {
+      await catalogue.importContent('epss', epssFile(`2025-01-${day}`, { [ID]: score }));
+      expect((await record()).epss.date).toBe(`2025-01-${stored}`);
+    }
+  });
+
+  it.each([
+    ['cut short', JSON.stringify(kevFile(cveIds(5), '2026-01-01T00:00:00.000Z')).slice(0, 600), /cut short/],
+    ['an error page', '<!DOCTYPE html><title>Access denied</title>', /HTML.*Access denied/],
+    ["another source's", cveRecord(ID), /import cvelist/],
+    ['empty', '', /empty/],
+  ])('says so when a file is %s, and damages nothing', async (_kind, content, message) => {
+    await catalogue.importContent('kev', kevFile(cveIds(10)));
+    const before = await seq();
+    expect(await catalogue.importContent('kev', content)).toMatchObject({
+      failedFiles: 1,
+      problems: [expect.stringMatching(message)],
+    });
+    expect(await seq()).toBe(before);
+  });
+
+  it('rejects a record too large to store, and loads its neighbours', async () => {
+    const large = cveRecord(ID);
+    const [entry] = large.containers.cna.affected!;
+    large.containers.cna.affected = Array.from({ length: 20_000 }, (_, n) => ({ ...entry!, product: `Model ${n}` }));
+    const result = await catalogue.importContent('cvelist', [cveRecord('CVE-2024-1001'), large]);
+    expect(result).toMatchObject({ added: 1, rejected: 1, problems: [`${ID}: the record is too large to store`] });
+  });
+});
+
+describe('an entry that KEV no longer lists', () => {
+  const later = '2025-02-01T00:00:00.000Z';
+
+  it('leaves a tombstone, and an older edition does not bring it back', async () => {
+    const older = catalogue.save(kevFile(cveIds(10)));
+    await catalogue.importPaths('kev', older);
+    expect(await catalogue.importContent('kev', kevFile(cveIds(9, 1001), later))).toMatchObject({
+      removed: 1,
+      unchanged: 9,
+    });
+    expect(await catalogue.store.records.findOne({ id: ID })).toMatchObject({ full: null, seq: 11 });
+    await catalogue.importPaths('kev', older);
+    expect([await seq(), await record()]).toEqual([11, undefined]);
+  });
+
+  it('stays when the file lacks so many that it must be an excerpt', async () => {
+    await catalogue.importContent('kev', kevFile(cveIds(10)));
+    expect(await catalogue.importContent('kev', kevFile(cveIds(2), later))).toMatchObject({
+      removed: 0,
+      problems: [expect.stringMatching(/lacks 8/)],
+    });
+  });
+});
+
+describe('the sample', () => {
+  const sampled = async () =>
+    Object.values(await catalogue.records()).filter(
+      (found) => found.sources?.includes('sample') && found.id?.startsWith('CVE-'),
+    );
+
+  it('outlasts scores alone, leaves with the first real record, and never returns', async () => {
+    await seedSample(catalogue.store);
+    const { length } = await sampled();
+    expect(length).toBeGreaterThanOrEqual(24);
+    await catalogue.importContent('epss', epssFile('2025-01-01', { 'CVE-2021-44228': 0.9 }));
+    expect(await sampled()).toHaveLength(length);
+
+    await catalogue.importContent('kev', kevFile(['CVE-2021-44228']));
+    await seedSample(catalogue.store);
+    expect(await sampled()).toEqual([]);
+    expect((await record('CVE-2021-44228')).sources.sort()).toEqual(['epss', 'kev']);
+    expect(await catalogue.store.records.countDocuments({ feed: 'cves', full: null })).toBe(length - 1);
+  });
+});
+
+describe('the history', () => {
+  it('numbers the records of concurrent writers without gaps or repeats', async () => {
+    await Promise.all(
+      [0, 1, 2, 3].map((writer) =>
+        catalogue.importContent(
+          'cvelist',
+          cveIds(1200, 1000 + writer * 600).map((id) => cveRecord(id)),
+        ),
+      ),
+    );
+    const seqs = (await catalogue.store.records.find().sort({ seq: 1 }).toArray()).map((stored) => stored.seq);
+    expect(seqs).toEqual(Array.from({ length: 3000 }, (_, n) => n + 1));
+  });
+
+  it("knows its own points from another catalogue's", async () => {
+    await catalogue.importContent('cvelist', cveRecord(ID));
+    const head = await readHead(catalogue.store);
+    const known = [head, { ...head, token: 'other' }, { ...head, seq: 2 }].map((point) =>
+      isInHistory(catalogue.store, point),
+    );
+    expect(await Promise.all(known)).toEqual([true, false, false]);
+  });
+
+  it('lets the next writer go on when one dies inside its transaction', async () => {
+    const { store } = catalogue;
+    const session = store.db.client.startSession();
+    session.startTransaction();
+    await store.head.updateOne({ _id: 'head' }, { $inc: { seq: 500 } }, { session });
+    const dead = { ticket: 'dead', session: session.id!, beat: new Date(Date.now() - 7500) };
+    await store.writers.updateOne({ _id: 'writers' }, { $push: { queue: dead } });
+
+    await catalogue.importContent('cvelist', cveRecord(ID));
+    expect(await seq()).toBe(1);
+    await expect(session.commitTransaction()).rejects.toThrow(/aborted/);
+    await session.endSession();
+  });
+
+  it('refuses a database of a newer format', async () => {
+    await catalogue.store.db
+      .collection<any>('meta')
+      .updateOne({ _id: 'format' }, { $set: { version: FORMAT_VERSION + 1 } });
+    await expect(catalogue.context.database()).rejects.toThrow(/Upgrade Threatseal/);
+  });
+});
