@@ -1,5 +1,6 @@
 import type { Context } from '../shared/server/context.ts';
 import { EXIT } from './exit.ts';
+import { keepHeapSmall } from './heap.ts';
 import { stopSignal, whenAborted } from './stop-signal.ts';
 import { withContext } from './with-context.ts';
 
@@ -14,6 +15,7 @@ export interface Readiness {
 
 /** Starts one role, and drains it when the process is asked to stop. */
 export async function runRole(role: string, start: (context: Context) => Promise<Readiness>): Promise<never> {
+  keepHeapSmall();
   const stopped = whenAborted(stopSignal());
   await withContext(role, async (context) => {
     const readiness = await Promise.race([start(context), stopped]);

@@ -8,6 +8,7 @@ import type { Source } from '../../workers/ingest/source.ts';
 import { SOURCE_NAMES, SOURCES } from '../../workers/ingest/sources/index.ts';
 import type { Counts } from '../../workers/ingest/tally.ts';
 import { EXIT } from '../exit.ts';
+import { keepHeapSmall } from '../heap.ts';
 import { formatCount, printJson } from '../output.ts';
 import { createProgress } from '../progress.ts';
 import { withContext } from '../with-context.ts';
@@ -33,6 +34,7 @@ async function runImport(
   paths: string[],
   options: { json?: boolean },
 ): Promise<void> {
+  keepHeapSmall();
   const store = await openStore(await context.database());
   const redis = await context.redis(FAIL_FAST);
   const progress = createProgress();

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import which from 'which';
-import { cacheFolder } from '../../gateway/http/cache-folder.ts';
+import { cacheFolder } from '../../shared/server/cache-folder.ts';
 import { installPrograms, type ServerProgram } from './install.ts';
 
 /** The path of each program: on PATH, else in the cache folder, where any that is missing is installed first. */

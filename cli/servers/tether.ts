@@ -55,10 +55,21 @@ export function startTethered(program: string, args: string[], logPath: string, 
     running: () => child.exitCode === null && child.signalCode === null,
     output: () => readFileSync(logPath).subarray(logStart).toString().split('\n').filter(Boolean),
     async stop() {
+      const wasRunning = child.exitCode === null && child.signalCode === null;
       child.stdin?.destroy();
       await exited;
+      if (wasRunning) dismissWatcher(child.pid as number);
     },
   };
+}
+
+/** Left alone, it would linger for up to a second after the program has gone. */
+function dismissWatcher(group: number): void {
+  try {
+    process.kill(-group, 'SIGKILL');
+  } catch {
+    // It has left already.
+  }
 }
 
 function openLog(path: string): number {

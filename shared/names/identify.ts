@@ -1,4 +1,4 @@
-import { memoise } from './memoise.ts';
+import { memoise } from '../memoise.ts';
 import { pairKey, resolveProducts } from './resolve.ts';
 
 export interface ProductName {

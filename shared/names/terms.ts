@@ -1,7 +1,7 @@
+import { memoise } from '../memoise.ts';
 import { aliasesNamed, findCurated } from './curated.ts';
 import { everydayKeys, familyKeys } from './families.ts';
 import type { ProductName } from './identify.ts';
-import { memoise } from './memoise.ts';
 import { pairKey, type Resolved, resolveProducts, resolveVendor, UNNAMED_PRODUCT } from './resolve.ts';
 import { productKey, tidy, vendorPrefixLength } from './spelling.ts';
 import { COMMON_WORDS } from './tables/noise.ts';

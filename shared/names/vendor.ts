@@ -1,5 +1,5 @@
+import { memoise } from '../memoise.ts';
 import { companyKey } from './company.ts';
-import { memoise } from './memoise.ts';
 import { COMMON_WORDS } from './tables/noise.ts';
 import { VENDORS } from './tables/vendors.ts';
 

@@ -4,7 +4,8 @@ import { readTokens } from './read-prose.ts';
 import { readableRange } from './span.ts';
 
 const KIND = '(?:plugin|theme|extension|module|package|library|component|gem|crate|app|application)';
-const AFTER_NAME = `(?: (?:WordPress )?${KIND})?(?: for [a-z.]+)?,?(?: in(?= all| versions?))? `;
+/** Kept apart from the pattern for the name, which is compiled anew for each product. */
+const AFTER_NAME = new RegExp(`^(?: (?:WordPress )?${KIND})?(?: for [a-z.]+)?,?(?: in(?= all| versions?))? `, 'i');
 const NOT_ABOUT_THE_FLAW =
   /\b(?:fixed|patched|resolved|addressed|upgrad\w+|updat\w+ to|not|unaffected|(?:used|bundled|shipped) (?:in|by|with)|running|with)\b/i;
 const ANOTHER_VERSION = /\d\.[\dx]/;
@@ -12,12 +13,13 @@ const ANOTHER_VERSION = /\d\.[\dx]/;
 /** The affected ranges that a description plainly gives right after the product's name; otherwise none. */
 export function readDescriptionRanges(description: string, product: string): Range[] {
   const words = product.match(/[a-z\d+#]+/gi)?.map((word) => word.replaceAll('+', '\\+'));
-  if (!words) return [];
-  const mention = new RegExp(String.raw`(?<![\w-])${words.join('[\\W_]{0,3}')}${AFTER_NAME}`, 'gi');
+  if (!words || !/\d/.test(description)) return [];
+  const mention = new RegExp(String.raw`(?<![\w-])${words.join('[\\W_]{0,3}')}(?=[ ,])`, 'gi');
   const ranges: Range[] = [];
   for (const sentence of description.replace(/\s+/g, ' ').split(/(?<=\.) (?=[A-Z])/)) {
     for (const match of sentence.matchAll(mention)) {
-      const phrase = sentence.slice(match.index + match[0].length);
+      const afterName = sentence.slice(match.index + match[0].length);
+      const phrase = afterName.slice(AFTER_NAME.exec(afterName)?.[0].length ?? afterName.length);
       const tokens = tokenise(phrase);
       if (tokens.versions.length === 0 || NOT_ABOUT_THE_FLAW.test(sentence.slice(0, match.index))) continue;
       const found = readPhrase(phrase, tokens);

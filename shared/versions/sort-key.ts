@@ -1,3 +1,5 @@
+import { memoise } from '../memoise.ts';
+
 /**
  * A version becomes a string that sorts as the version does. Each part starts with a letter that ranks its kind,
  * so that 2.0-rc1 < 2.0 < 2.0p1 < 2.0.1.
@@ -52,9 +54,7 @@ const REWRITES: [RegExp, string][] = [
 const DOTTED = /^\d+(?:\.\d+)*$/;
 const ZERO = encodeNumber('0');
 
-export function sortKey(version: string): string {
-  return encode(splitParts(version)) + END;
-}
+export const sortKey = memoise((version): string => encode(splitParts(version)) + END, 20_000);
 
 /** A key below every version of a branch such as `8.0`, its pre-releases included. */
 export function branchStartKey(branch: string): string {

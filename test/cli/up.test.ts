@@ -58,7 +58,7 @@ it('starts from nothing, stops whole on Ctrl-C, and keeps its data and keys', as
   expect(started.map(({ args }) => args).join('\n')).toMatch(/mongod[\s\S]*redis-server|redis-server[\s\S]*mongod/);
   process.kill(-first.child.pid!, 'SIGINT');
   expect((await first.ended).status).toBe(0);
-  expect(stillRunning(started)).toEqual([]);
+  await expect.poll(() => stillRunning(started)).toEqual([]);
   expect(await threatseal(['status'], env)).toMatchObject({
     status: 3,
     stderr: expect.stringContaining('No Threatseal is running'),

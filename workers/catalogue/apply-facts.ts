@@ -1,10 +1,12 @@
 import type { AnyBulkWriteOperation } from 'mongodb';
 import type { Head } from '../../shared/server/head.ts';
+import { amend, amendmentFor } from './amend.ts';
 import { type FactSet, loadFacts } from './fact-documents.ts';
-import { type Outcome, rebuild } from './rebuild.ts';
+import { rebuild } from './rebuild.ts';
 import { withdrawSamples } from './samples.ts';
 import type { FactDocument, Store } from './store.ts';
 import { type Transaction, transact } from './transaction.ts';
+import type { Outcome } from './write-records.ts';
 
 /** True when a newer fact is too close to the stored one to be worth a change. */
 export type IsDrift = (stored: unknown, incoming: unknown) => boolean;
@@ -47,7 +49,9 @@ export async function writeFacts(
   facts: FactDocument[],
   isDrift?: IsDrift,
 ): Promise<Map<string, Outcome>> {
-  const factSets = await loadFacts(transaction, [...new Set(facts.map((fact) => fact.record))]);
+  const isAmendment = facts.every(amendmentFor);
+  const keys = [...new Set(facts.map((fact) => fact.record))];
+  const factSets = await loadFacts(transaction, keys, isAmendment ? facts.map((fact) => fact._id) : undefined);
   const edited = new Map<string, FactSet>();
   const writes: Array<{ record: string; operation: AnyBulkWriteOperation<FactDocument> }> = [];
 
@@ -71,7 +75,7 @@ export async function writeFacts(
     });
   }
 
-  const outcomes = await rebuild(transaction, edited);
+  const outcomes = await (isAmendment ? amend : rebuild)(transaction, edited);
   const accepted = writes
     .filter(({ record }) => typeof outcomes.get(record) !== 'object')
     .map((write) => write.operation);

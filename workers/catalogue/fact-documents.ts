@@ -24,10 +24,16 @@ export function toFactDocument(source: string, fact: Fact, fileModifiedAt: strin
   return { _id: `${record} ${source} ${part}`, record, source, part, revision, edition_at: editionAt, hash, data };
 }
 
-/** Gives a set for every key, empty if the record has no facts. */
-export async function loadFacts({ store, session }: Transaction, keys: string[]): Promise<Map<string, FactSet>> {
+/** Gives a set for every key, empty if the record has no facts. `only` narrows them to the facts with these ids. */
+export async function loadFacts(
+  { store, session }: Transaction,
+  keys: string[],
+  only?: string[],
+): Promise<Map<string, FactSet>> {
   const sets = new Map(keys.map((key): [string, FactSet] => [key, new Map()]));
-  const facts = await store.facts.find({ record: { $in: keys } }, { session, batchSize: 10_000 }).toArray();
+  const facts = await store.facts
+    .find(only ? { _id: { $in: only } } : { record: { $in: keys } }, { session, batchSize: 10_000 })
+    .toArray();
   for (const fact of facts) sets.get(fact.record)?.set(fact._id, fact);
   return sets;
 }

@@ -1,8 +1,9 @@
 import { loadFacts } from './fact-documents.ts';
 import { SAMPLE_SOURCE } from './feed-model.ts';
-import { type Outcome, rebuild } from './rebuild.ts';
+import { rebuild } from './rebuild.ts';
 import { splitRecordKey } from './store.ts';
 import type { Transaction } from './transaction.ts';
+import type { Outcome } from './write-records.ts';
 
 /** Takes the sample out of each feed in which a real record has just arrived, in the same commit. */
 export async function withdrawSamples(transaction: Transaction, outcomes: Map<string, Outcome>): Promise<void> {

@@ -1,5 +1,6 @@
 import type { Cve, Severity } from '../../../shared/contract/cve.ts';
 import { type FeedModel, SAMPLE_SOURCE } from '../feed-model.ts';
+import { amendEpss } from './amend-epss.ts';
 import { toCveItem } from './item.ts';
 import { mergeCve } from './merge.ts';
 
@@ -25,6 +26,7 @@ export const cveFeed: FeedModel = {
     const cve = mergeCve(id, real, { gangs: [], advisories: [] }) ?? (sample?.data as Cve | undefined);
     return cve ? { full: cve, item: toCveItem(cve), search: toSearch(cve) } : null;
   },
+  amendments: { epss: amendEpss },
 };
 
 function toSearch(cve: Cve): CveSearch {

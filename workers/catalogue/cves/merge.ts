@@ -1,12 +1,12 @@
 import type { Cve, Reference } from '../../../shared/contract/cve.ts';
 import { shorten, sortedUnique } from '../../../shared/text.ts';
 import type { KnownFact } from '../fact.ts';
+import { scrubText } from '../scrub.ts';
 import { mergeAffected } from './affected.ts';
 import { type Evidence, gatherEvidence } from './evidence.ts';
 import { assessPatch } from './patch.ts';
 import { mergeReferences } from './references.ts';
 import { rankScores, severityOf } from './scores.ts';
-import { scrub, scrubText } from './scrub.ts';
 
 const SUMMARY_LIMIT = 300;
 
@@ -22,7 +22,7 @@ export function mergeCve(id: string, facts: KnownFact[], links: { gangs: string[
   const affected = state === 'rejected' ? [] : mergeAffected(evidence, description);
   const ssvc = records.find((record) => record.ssvc)?.ssvc ?? null;
   const cvss = metrics[0] ?? null;
-  return scrub({
+  return {
     id,
     title: chooseTitle(id, evidence),
     summary: description && shorten(description.replace(/\s+/g, ' '), SUMMARY_LIMIT),
@@ -51,7 +51,7 @@ export function mergeCve(id: string, facts: KnownFact[], links: { gangs: string[
     advisories: sortedUnique(links.advisories),
     sources: sortedUnique(facts.map(({ source }) => source)),
     patch: assessPatch(evidence, { description, affected, references }),
-  });
+  };
 }
 
 /** Scrubbed here, or the summary could cut a link short and so hide it from the last check. */

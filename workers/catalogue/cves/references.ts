@@ -1,6 +1,6 @@
 import type { Reference } from '../../../shared/contract/cve.ts';
 import { sortedUnique } from '../../../shared/text.ts';
-import { hasBannedLink } from './scrub.ts';
+import { hasBannedLink } from '../scrub.ts';
 
 /** Each web address once, where it first appears, with the tags of all its mentions. */
 export function mergeReferences(references: Reference[]): Reference[] {

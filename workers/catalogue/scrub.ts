@@ -9,11 +9,10 @@ export function hasBannedLink(text: string): boolean {
   return BANNED_LINK.test(text) || /^https?:\/\/[^/?#]*\.onion(?:[:/?#]|$)/i.test(text);
 }
 
-/** Makes every string of a record fit to sign and to publish. Nearly all records pass as they are. */
-export function scrub<Value>(record: Value): Value {
-  const json = JSON.stringify(record);
-  if (!SUSPECT.test(json) && !LONE_SURROGATE.test(json)) return record;
-  return JSON.parse(json, (_key, value) => (typeof value === 'string' ? scrubText(value) : value));
+/** Makes every string of a JSON text fit to sign and to publish. Nearly all records pass as they are. */
+export function scrubJson(json: string): string {
+  if (!SUSPECT.test(json) && !LONE_SURROGATE.test(json)) return json;
+  return JSON.stringify(JSON.parse(json), (_key, value) => (typeof value === 'string' ? scrubText(value) : value));
 }
 
 export function scrubText(text: string): string {
