@@ -1,10 +1,9 @@
 import { z } from 'zod';
+import { summary, text, time } from './fields.ts';
 
 export const SEVERITIES = ['CRITICAL', 'HIGH', 'MEDIUM', 'LOW', 'NONE', 'UNKNOWN'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-const text = z.string().nullable();
-const time = z.iso.datetime().nullable();
 const versionStatus = z.enum(['affected', 'unaffected', 'unknown']);
 
 const cvss = z.object({
@@ -51,7 +50,7 @@ const affectedEntry = affectedProduct.extend({ statements: z.array(statement) })
 export const cveItem = z.object({
   id: z.string(),
   title: text,
-  summary: text.describe('At most 300 characters.'),
+  summary,
   severity: z.enum(SEVERITIES),
   cvss: cvss.nullable(),
   epss: epss.nullable(),

@@ -11,7 +11,7 @@ export function amendmentFor({
   source,
   data,
 }: FactDocument): ((stored: RecordTexts) => RecordTexts) | undefined {
-  const amendment = FEED_MODELS[splitRecordKey(record).feed]?.amendments?.[source];
+  const amendment = FEED_MODELS[splitRecordKey(record).feed].amendments?.[source];
   return amendment && data !== null ? (stored) => amendment(stored, data) : undefined;
 }
 
@@ -21,7 +21,7 @@ export async function amend(transaction: Transaction, factSets: Map<string, Fact
   const revisions = [...factSets].map(([key, facts]) => {
     const stored = records.get(key);
     const { full, item, search } = stored ?? {};
-    let texts = full && item && search ? { full, item, search } : null;
+    let texts: RecordTexts | null = full && item && search ? { full, item, search, filing: null } : null;
     for (const fact of facts.values()) texts &&= amendmentFor(fact)?.(texts) ?? texts;
     return { key, stored, texts };
   });

@@ -52,6 +52,7 @@ export async function writeFacts(
   const isAmendment = facts.every(amendmentFor);
   const keys = [...new Set(facts.map((fact) => fact.record))];
   const factSets = await loadFacts(transaction, keys, isAmendment ? facts.map((fact) => fact._id) : undefined);
+  const formerLinks: string[] = [];
   const edited = new Map<string, FactSet>();
   const writes: Array<{ record: string; operation: AnyBulkWriteOperation<FactDocument> }> = [];
 
@@ -68,6 +69,7 @@ export async function writeFacts(
       });
       continue;
     }
+    if (stored?.links) formerLinks.push(...stored.links);
     edited.set(record, set.set(_id, fact));
     writes.push({
       record,
@@ -75,7 +77,7 @@ export async function writeFacts(
     });
   }
 
-  const outcomes = await (isAmendment ? amend : rebuild)(transaction, edited);
+  const outcomes = await (isAmendment ? amend(transaction, edited) : rebuild(transaction, edited, formerLinks));
   const accepted = writes
     .filter(({ record }) => typeof outcomes.get(record) !== 'object')
     .map((write) => write.operation);

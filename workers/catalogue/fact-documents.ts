@@ -18,10 +18,21 @@ export function toFactDocument(source: string, fact: Fact, fileModifiedAt: strin
   const record = recordKey(fact.feed, fact.id);
   const part = fact.part ?? '';
   const data = JSON.stringify(fact.data);
-  const hash = hashOf(data);
+  const links = fact.links?.map((link) => recordKey(fact.feed, link));
+  const hash = hashOf(data, ...(links ?? []));
   const editionAt = fact.editionAt ?? fileModifiedAt;
   const revision = `${fact.revisedAt ?? ''} ${editionAt} ${fileModifiedAt} ${hash}`;
-  return { _id: `${record} ${source} ${part}`, record, source, part, revision, edition_at: editionAt, hash, data };
+  return {
+    _id: `${record} ${source} ${part}`,
+    record,
+    source,
+    part,
+    revision,
+    edition_at: editionAt,
+    hash,
+    data,
+    ...(links && { links }),
+  };
 }
 
 /** Gives a set for every key, empty if the record has no facts. `only` narrows them to the facts with these ids. */
@@ -31,6 +42,7 @@ export async function loadFacts(
   only?: string[],
 ): Promise<Map<string, FactSet>> {
   const sets = new Map(keys.map((key): [string, FactSet] => [key, new Map()]));
+  if (keys.length === 0) return sets;
   const facts = await store.facts
     .find(only ? { _id: { $in: only } } : { record: { $in: keys } }, { session, batchSize: 10_000 })
     .toArray();
@@ -40,6 +52,6 @@ export async function loadFacts(
 
 export function knownFacts(set: FactSet): KnownFact[] {
   return [...set.values()]
-    .sort((a, b) => compareText(a.source, b.source) || compareText(a.part, b.part))
+    .sort((a, b) => compareText(a.source, b.source) || compareText(a.part, b.part) || compareText(a.record, b.record))
     .flatMap(({ source, part, data }) => (data === null ? [] : [{ source, part, data: JSON.parse(data) }]));
 }

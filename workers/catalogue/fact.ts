@@ -6,6 +6,8 @@ export interface Fact<Data = unknown> {
   id: string;
   /** Tells apart several facts that one source holds on one record, such as two exploits for one CVE. */
   part?: string;
+  /** Facts of one feed that share a link make one record, under the least of their ids. */
+  links?: string[];
   /** When upstream last revised this record, as an ISO time. */
   revisedAt: string | null;
   /** When upstream produced the file that holds it, if the file says. */
@@ -14,7 +16,7 @@ export interface Fact<Data = unknown> {
   data: Data;
 }
 
-/** A stored fact, as a feed's merge receives it: sorted by source, then part. */
+/** A stored fact, as a feed's merge receives it: sorted by source, then part, then the id that it came under. */
 export interface KnownFact<Data = unknown> {
   source: string;
   part: string;

@@ -1,25 +1,81 @@
+import type { Feed } from '../../shared/contract/feeds.ts';
 import type { Canonical } from '../../shared/envelope/canonical.ts';
 import type { KnownFact } from './fact.ts';
 
+/** A fact from this source holds a ready record, which stands in until its feed has real ones. */
 export const SAMPLE_SOURCE = 'sample';
+/** A fact from this source keeps its record out of everything served. */
+export const SUPPRESSION_SOURCE = 'suppression';
 
-/** A record in each of the forms that are stored. */
+/** Where a record stands in its feed's list. */
+export interface Filing {
+  /** The ISO time that the list is ordered by. */
+  time: string | null;
+  /** What filters and other feeds find it by: see terms.ts. */
+  terms: string[];
+}
+
+/** A record in each of the forms that are stored. Vulnerabilities have `search`; the small feeds have `filing`. */
 export interface RecordForms {
   full: object;
   item: object;
-  search: object;
+  filing?: Filing;
+  search?: object;
 }
 
 export interface RecordTexts {
   full: Canonical;
   item: Canonical;
-  search: string;
+  search: string | null;
+  filing: Filing | null;
 }
 
-/** How one feed's records come from their facts. */
+export interface Subject {
+  id: string;
+  facts: KnownFact[];
+}
+
+export interface Neighbour<Item = unknown> extends Filing {
+  id: string;
+  item: Item;
+}
+
+/** How many records have a term, and the first and last of their times. */
+export interface Extent {
+  count: number;
+  first: string | null;
+  last: string | null;
+}
+
+/** The other feeds' real records, as the transaction under way sees them. */
+export interface Neighbours {
+  /** For each term that any record has, those records, in the order of their ids. */
+  filedUnder<Item>(feed: Feed, terms: string[]): Promise<Map<string, Neighbour<Item>[]>>;
+  extents(feed: Feed, terms: string[]): Promise<Map<string, Extent>>;
+}
+
+/** A changed record's terms. Either list is empty if the record did not exist on that side of the change. */
+export interface TermChange {
+  before: string[];
+  after: string[];
+}
+
+export interface RecordRef {
+  feed: Feed;
+  id: string;
+}
+
+/** How one feed's records come from their facts and from other feeds. It must not depend on anything else. */
 export interface FeedModel {
-  /** Null when the facts do not amount to a record. */
-  build(id: string, facts: KnownFact[]): RecordForms | null;
-  /** Shortcuts, by source, for facts that never make a record and touch little of it. Each must agree with `build`. */
+  /**
+   * Reads what a batch of records takes from other feeds, and gives the function that builds each of them.
+   * That gives null when there is no record to make. A subject may have no facts at all.
+   */
+  prepare(subjects: Subject[], neighbours: Neighbours): Promise<(subject: Subject) => RecordForms | null>;
+  /** The records that take something from these changed ones. Their feeds must come later in `BUILD_ORDER`. */
+  dependants?(changes: TermChange[], neighbours: Neighbours): Promise<RecordRef[]>;
+  /** Shortcuts, by source, for facts that never make a record and touch little of it. Each must agree with `prepare`. */
   amendments?: Record<string, (stored: RecordTexts, factData: string) => RecordTexts>;
+  /** Invented records for an empty local catalogue. */
+  sample(): Array<{ id: string; forms: RecordForms }>;
 }

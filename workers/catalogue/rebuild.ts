@@ -1,37 +1,98 @@
+import type { Feed } from '../../shared/contract/feeds.ts';
 import { messageOf } from '../../shared/errors.ts';
-import { type FactSet, knownFacts } from './fact-documents.ts';
-import type { RecordTexts } from './feed-model.ts';
-import { FEED_MODELS } from './feeds.ts';
+import { sortedUnique } from '../../shared/text.ts';
+import { joinClusters } from './clusters.ts';
+import { type FactSet, knownFacts, loadFacts } from './fact-documents.ts';
+import { type RecordForms, type RecordTexts, SAMPLE_SOURCE, SUPPRESSION_SOURCE, type Subject } from './feed-model.ts';
+import { BUILD_ORDER, FEED_MODELS } from './feeds.ts';
+import { neighboursIn } from './neighbours.ts';
 import { recordText } from './record-text.ts';
-import { splitRecordKey } from './store.ts';
+import { recordKey, splitRecordKey } from './store.ts';
+import { EVERY_RECORD } from './terms.ts';
 import type { Transaction } from './transaction.ts';
-import { loadRecords, type Outcome, type Revision, writeRecords } from './write-records.ts';
+import { isWritten, loadRecords, type Outcome, type Revision, writeRecords } from './write-records.ts';
 
 /** Well inside MongoDB's 16 MB a document, even at three bytes a character. */
 const MAX_RECORD_CHARACTERS = 5_000_000;
 
-/** Builds each record from its facts, and writes those that differ. */
-export async function rebuild(transaction: Transaction, factSets: Map<string, FactSet>): Promise<Map<string, Outcome>> {
-  const stored = await loadRecords(transaction, [...factSets.keys()], ['hash']);
-  const revisions: Revision[] = [];
-  const rejections = new Map<string, Outcome>();
-  for (const [key, facts] of factSets) {
-    try {
-      revisions.push({ key, stored: stored.get(key), texts: buildTexts(key, facts) });
-    } catch (error) {
-      // One record that cannot be built must not hold back the rest of its batch.
-      rejections.set(key, { rejected: messageOf(error) });
-    }
+/** Builds records from their facts, then the records of other feeds that take from them, and writes those that differ. */
+export async function rebuild(
+  transaction: Transaction,
+  factSets: Map<string, FactSet>,
+  formerLinks: string[] = [],
+): Promise<Map<string, Outcome>> {
+  const pending = await joinClusters(transaction, factSets, formerLinks);
+  const outcomes = new Map<string, Outcome>();
+  const dependants = new Set<string>();
+  for (const feed of BUILD_ORDER) {
+    const inFeed = (key: string): boolean => key.startsWith(recordKey(feed, ''));
+    const unloaded = [...dependants].filter((key) => inFeed(key) && !pending.has(key));
+    const loaded = await joinClusters(transaction, await loadFacts(transaction, unloaded));
+    const sets = new Map([...loaded, ...[...pending].filter(([key]) => inFeed(key))]);
+    if (sets.size === 0) continue;
+    for (const key of await rebuildFeed(transaction, feed, sets, outcomes)) dependants.add(key);
   }
-  return new Map([...(await writeRecords(transaction, revisions)), ...rejections]);
+  return outcomes;
 }
 
-function buildTexts(key: string, facts: FactSet): RecordTexts | null {
-  const { feed, id } = splitRecordKey(key);
-  const forms = FEED_MODELS[feed]?.build(id, knownFacts(facts));
-  if (!forms) return null;
-  const [full, item, search] = [recordText(forms.full), recordText(forms.item), JSON.stringify(forms.search)];
-  if (full.length + item.length + search.length > MAX_RECORD_CHARACTERS)
-    throw new Error('the record is too large to store');
-  return { full, item, search };
+/** Adds to `outcomes`, and gives the keys of the dependants. */
+async function rebuildFeed(
+  transaction: Transaction,
+  feed: Feed,
+  sets: Map<string, FactSet>,
+  outcomes: Map<string, Outcome>,
+): Promise<string[]> {
+  const model = FEED_MODELS[feed];
+  const neighbours = neighboursIn(transaction);
+  const stored = await loadRecords(transaction, [...sets.keys()], ['hash', 'filing']);
+  const subjects = [...sets].map(([key, set]) => readSubject(key, set));
+  const build = await model.prepare(subjects, neighbours);
+
+  const revisions: Revision[] = [];
+  for (const subject of subjects) {
+    try {
+      const forms = subject.isSuppressed ? null : (build(subject) ?? subject.sample);
+      revisions.push({ key: subject.key, stored: stored.get(subject.key), texts: forms && toTexts(forms) });
+    } catch (error) {
+      // One record that cannot be built must not hold back the rest of its batch.
+      outcomes.set(subject.key, { rejected: messageOf(error) });
+    }
+  }
+  for (const [key, outcome] of await writeRecords(transaction, revisions)) outcomes.set(key, outcome);
+
+  if (!model.dependants) return [];
+  const written = revisions.filter(({ key }) => isWritten(outcomes.get(key)));
+  const changes = written.map(({ key, texts }) => ({
+    before: stored.get(key)?.filing?.terms ?? [],
+    after: texts?.filing?.terms ?? [],
+  }));
+  return (await model.dependants(changes, neighbours)).map((dependant) => recordKey(dependant.feed, dependant.id));
+}
+
+interface Draft extends Subject {
+  key: string;
+  sample: RecordForms | null;
+  isSuppressed: boolean;
+}
+
+function readSubject(key: string, set: FactSet): Draft {
+  const facts = knownFacts(set);
+  return {
+    key,
+    id: splitRecordKey(key).id,
+    facts: facts.filter(({ source }) => source !== SAMPLE_SOURCE && source !== SUPPRESSION_SOURCE),
+    sample: (facts.find(({ source }) => source === SAMPLE_SOURCE)?.data as RecordForms | undefined) ?? null,
+    isSuppressed: facts.some(({ source }) => source === SUPPRESSION_SOURCE),
+  };
+}
+
+function toTexts({ full, item, search, filing }: RecordForms): RecordTexts {
+  const texts = {
+    full: recordText(full),
+    item: recordText(item),
+    search: search ? JSON.stringify(search) : null,
+    filing: filing ? { time: filing.time, terms: sortedUnique([EVERY_RECORD, ...filing.terms]) } : null,
+  };
+  if (texts.full.length + texts.item.length + (texts.search?.length ?? 0) <= MAX_RECORD_CHARACTERS) return texts;
+  throw new Error('the record is too large to store');
 }

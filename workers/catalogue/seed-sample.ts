@@ -1,24 +1,31 @@
 import { writeFacts } from './apply-facts.ts';
-import { sampleCves } from './cves/sample.ts';
 import type { Fact } from './fact.ts';
 import { toFactDocument } from './fact-documents.ts';
-import { SAMPLE_SOURCE } from './feed-model.ts';
+import { type RecordForms, SAMPLE_SOURCE } from './feed-model.ts';
+import { BUILD_ORDER, FEED_MODELS } from './feeds.ts';
 import { readHead } from './history.ts';
 import type { Store } from './store.ts';
+import { SAMPLE_RECORD } from './terms.ts';
 import { transact } from './transaction.ts';
 
 /** Fills a catalogue that has never held a record, so that a first request has something to find. */
 export async function seedSample(store: Store): Promise<void> {
   if ((await readHead(store)).seq > 0) return;
-  const facts = sampleCves().map(
-    (cve): Fact => ({ feed: 'cves', id: cve.id, revisedAt: null, editionAt: null, data: cve }),
+  const facts = BUILD_ORDER.flatMap((feed) =>
+    FEED_MODELS[feed]
+      .sample()
+      .map(({ id, forms }): Fact => ({ feed, id, revisedAt: null, editionAt: null, data: marked(forms) })),
   );
   await transact(store, async (transaction) => {
     if (transaction.head.seq > 0) return;
+    transaction.head.samples = BUILD_ORDER;
     await writeFacts(
       transaction,
       facts.map((fact) => toFactDocument(SAMPLE_SOURCE, fact, transaction.changedAt)),
     );
-    transaction.head.samples = [...new Set(facts.map((fact) => fact.feed))];
   });
+}
+
+function marked({ filing, ...forms }: RecordForms): RecordForms {
+  return filing ? { ...forms, filing: { ...filing, terms: [...filing.terms, SAMPLE_RECORD] } } : forms;
 }

@@ -3,6 +3,7 @@ import type { Collection, Db, Document } from 'mongodb';
 import type { Feed } from '../../shared/contract/feeds.ts';
 import type { Canonical } from '../../shared/envelope/canonical.ts';
 import type { Head } from '../../shared/server/head.ts';
+import type { Filing } from './feed-model.ts';
 
 export interface HeadDocument extends Head {
   _id: 'head';
@@ -31,6 +32,7 @@ export interface FactDocument {
   revision: string;
   edition_at: string;
   hash: string;
+  links?: string[];
   /** JSON text; null once the source has withdrawn it. */
   data: string | null;
 }
@@ -48,6 +50,7 @@ export interface RecordDocument {
   item: Canonical | null;
   /** JSON text that a query worker's index is built from. */
   search: string | null;
+  filing: Filing | null;
 }
 
 export interface SourceDocument {
@@ -98,8 +101,15 @@ export async function openStore(db: Db): Promise<Store> {
     sources: db.collection('sources'),
   };
   await Promise.all([
-    store.facts.createIndexes([{ key: { record: 1 } }, { key: { source: 1 } }]),
-    store.records.createIndex({ seq: 1 }),
+    store.facts.createIndexes([{ key: { record: 1 } }, { key: { source: 1 } }, { key: { links: 1 }, sparse: true }]),
+    store.records.createIndexes([
+      { key: { seq: 1 } },
+      {
+        name: 'filing',
+        key: { feed: 1, 'filing.terms': 1, 'filing.time': -1, id: -1 },
+        partialFilterExpression: { filing: { $type: 'object' } },
+      },
+    ]),
     beginHistory(store),
   ]);
   return store;

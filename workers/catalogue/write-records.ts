@@ -15,7 +15,7 @@ export interface Revision {
   texts: RecordTexts | null;
 }
 
-const TOMBSTONE = { full: null, item: null, search: null };
+const TOMBSTONE = { full: null, item: null, search: null, filing: null };
 
 /** Writes each record whose content differs from what is stored, under a new sequence number. */
 export async function writeRecords(transaction: Transaction, revisions: Revision[]): Promise<Map<string, Outcome>> {
@@ -24,10 +24,10 @@ export async function writeRecords(transaction: Transaction, revisions: Revision
   const writes: AnyBulkWriteOperation<RecordDocument>[] = [];
 
   for (const { key, stored, texts } of revisions) {
-    const hash = texts && hashOf(texts.full, texts.search);
+    const hash = texts && hashOf(texts.full, texts.search ?? JSON.stringify(texts.filing));
     const outcome = compare(stored?.hash ?? null, hash);
     outcomes.set(key, outcome);
-    if (outcome === 'unchanged' || outcome === 'absent') continue;
+    if (!isWritten(outcome)) continue;
 
     const { feed, id } = splitRecordKey(key);
     if (outcome !== 'changed') head.counts[feed] = (head.counts[feed] ?? 0) + (outcome === 'added' ? 1 : -1);
@@ -49,6 +49,10 @@ export async function loadRecords(
     .find({ _id: { $in: keys } }, { session, projection, batchSize: keys.length + 1 })
     .toArray();
   return new Map(records.map((record) => [record._id, record]));
+}
+
+export function isWritten(outcome: Outcome | undefined): boolean {
+  return outcome === 'added' || outcome === 'changed' || outcome === 'removed';
 }
 
 function compare(before: string | null, after: string | null): Outcome {

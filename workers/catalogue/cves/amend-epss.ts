@@ -14,8 +14,8 @@ export function amendEpss(stored: RecordTexts, factData: string): RecordTexts {
   const epss = `"epss":${recordText(JSON.parse(factData))}`;
   const credited = `"sources":${JSON.stringify(sortedUnique([...sources, 'epss']))}`;
   return {
+    ...stored,
     full: stored.full.replace(EPSS, epss).replace(SOURCES, credited) as Canonical,
     item: stored.item.replace(EPSS, epss) as Canonical,
-    search: stored.search,
   };
 }

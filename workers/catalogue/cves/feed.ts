@@ -1,8 +1,10 @@
 import type { Cve, Severity } from '../../../shared/contract/cve.ts';
-import { type FeedModel, SAMPLE_SOURCE } from '../feed-model.ts';
+import type { FeedModel, RecordForms } from '../feed-model.ts';
+import { term } from '../terms.ts';
 import { amendEpss } from './amend-epss.ts';
 import { toCveItem } from './item.ts';
 import { mergeCve } from './merge.ts';
+import { sampleCves } from './sample.ts';
 
 export type Spelling = [vendor: string | null, product: string];
 
@@ -20,14 +22,23 @@ export interface CveSearch {
 }
 
 export const cveFeed: FeedModel = {
-  build(id, facts) {
-    const sample = facts.find((fact) => fact.source === SAMPLE_SOURCE);
-    const real = facts.filter((fact) => fact !== sample);
-    const cve = mergeCve(id, real, { gangs: [], advisories: [] }) ?? (sample?.data as Cve | undefined);
-    return cve ? { full: cve, item: toCveItem(cve), search: toSearch(cve) } : null;
+  async prepare(subjects, neighbours) {
+    const terms = subjects.map(({ id }) => term('cve', id));
+    const gangs = await neighbours.filedUnder('gangs', terms);
+    const advisories = await neighbours.filedUnder('advisories', terms);
+    return ({ id, facts }) => {
+      const naming = (filed: typeof gangs): string[] => filed.get(term('cve', id))?.map((record) => record.id) ?? [];
+      const cve = mergeCve(id, facts, { gangs: naming(gangs), advisories: naming(advisories) });
+      return cve && toForms(cve);
+    };
   },
   amendments: { epss: amendEpss },
+  sample: () => sampleCves().map((cve) => ({ id: cve.id, forms: toForms(cve) })),
 };
+
+function toForms(cve: Cve): RecordForms {
+  return { full: cve, item: toCveItem(cve), search: toSearch(cve) };
+}
 
 function toSearch(cve: Cve): CveSearch {
   return {

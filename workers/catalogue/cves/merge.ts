@@ -1,4 +1,5 @@
 import type { Cve, Reference } from '../../../shared/contract/cve.ts';
+import { SUMMARY_LIMIT } from '../../../shared/contract/fields.ts';
 import { shorten, sortedUnique } from '../../../shared/text.ts';
 import type { KnownFact } from '../fact.ts';
 import { scrubText } from '../scrub.ts';
@@ -7,8 +8,6 @@ import { type Evidence, gatherEvidence } from './evidence.ts';
 import { assessPatch } from './patch.ts';
 import { mergeReferences } from './references.ts';
 import { rankScores, severityOf } from './scores.ts';
-
-const SUMMARY_LIMIT = 300;
 
 /** The record that some facts make. A score or an exploit alone does not make one. */
 export function mergeCve(id: string, facts: KnownFact[], links: { gangs: string[]; advisories: string[] }): Cve | null {

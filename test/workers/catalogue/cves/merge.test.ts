@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { cve, cveItem } from '../../../../shared/contract/cve.ts';
 import { toCveItem } from '../../../../workers/catalogue/cves/item.ts';
 import { mergeCve } from '../../../../workers/catalogue/cves/merge.ts';
+import { recordText } from '../../../../workers/catalogue/record-text.ts';
 import { analysed, cpeMatches, english, exploited, fixture, ID, known, listed, merge } from './facts.ts';
 
 const epss = known('epss', { score: '0.00003', percentile: '0.1', date: '2031-06-01' });
@@ -91,7 +92,9 @@ test("ransomware is KEV's flag or a linked gang", () => {
 test('no onion link, magnet link or lone surrogate is published', () => {
   const onion = `http://${'a'.repeat(56)}.onion/x`;
   const descriptions = english(`See ${onion} or magnet:?xt=urn:btih:1 on .onion sites.`);
-  const record = merge(listed({ descriptions, references: [{ url: onion }] }), exploited({ title: 'a\ud83d' }));
+  const record = JSON.parse(
+    recordText(merge(listed({ descriptions, references: [{ url: onion }] }), exploited({ title: 'a\ud83d' }))!),
+  );
   expect(record).toMatchObject({
     title: 'a\ufffd',
     description: 'See [link removed] or [link removed] on .onion sites.',

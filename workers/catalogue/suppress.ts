@@ -1,0 +1,62 @@
+import type { Feed } from '../../shared/contract/feeds.ts';
+import { ThreatsealError } from '../../shared/errors.ts';
+import type { Head } from '../../shared/server/head.ts';
+import { writeFacts } from './apply-facts.ts';
+import { withLinkedSets } from './clusters.ts';
+import { loadFacts, toFactDocument } from './fact-documents.ts';
+import { type RecordRef, SUPPRESSION_SOURCE } from './feed-model.ts';
+import { rebuild } from './rebuild.ts';
+import { recordKey, type Store, splitRecordKey } from './store.ts';
+import { type Transaction, transact } from './transaction.ts';
+
+export interface Suppression extends RecordRef {
+  suppressed_at: string;
+}
+
+/** Takes a record out of everything served. The mark is a fact of its own, so no later sync can undo it. */
+export async function suppress(store: Store, feed: Feed, id: string): Promise<Head> {
+  const { head } = await transact(store, async (transaction) => {
+    const key = recordKey(feed, id);
+    const isLive = await store.records.findOne({ _id: key, hash: { $ne: null } }, { session: transaction.session });
+    if (!isLive && (await marksOn(transaction, key)).length > 0) return;
+    if (!isLive) throw new ThreatsealError('bad_input', `There is no record ${id} in ${feed}.`);
+    // Each id behind the record is marked, so that none returns if an edit parts them.
+    const sets = await withLinkedSets(transaction, await loadFacts(transaction, [key]));
+    const marks = [...sets.keys()].map((member) => ({
+      ...splitRecordKey(member),
+      revisedAt: null,
+      editionAt: null,
+      data: true,
+    }));
+    await writeFacts(
+      transaction,
+      marks.map((mark) => toFactDocument(SUPPRESSION_SOURCE, mark, transaction.changedAt)),
+    );
+  });
+  return head;
+}
+
+export async function unsuppress(store: Store, feed: Feed, id: string): Promise<Head> {
+  const { head } = await transact(store, async (transaction) => {
+    const keys = await marksOn(transaction, recordKey(feed, id));
+    if (keys.length === 0) throw new ThreatsealError('bad_input', `${id} in ${feed} is not suppressed.`);
+    await store.facts.deleteMany(
+      { record: { $in: keys }, source: SUPPRESSION_SOURCE },
+      { session: transaction.session },
+    );
+    await rebuild(transaction, await loadFacts(transaction, keys));
+  });
+  return head;
+}
+
+export async function listSuppressions(store: Store): Promise<Suppression[]> {
+  const marks = await store.facts.find({ source: SUPPRESSION_SOURCE }).sort({ _id: 1 }).toArray();
+  return marks.map((mark) => ({ ...splitRecordKey(mark.record), suppressed_at: mark.edition_at }));
+}
+
+/** The marked ids among this one and those that have become one record with it. */
+async function marksOn(transaction: Transaction, key: string): Promise<string[]> {
+  const sets = await withLinkedSets(transaction, await loadFacts(transaction, [key]));
+  const facts = [...sets.values()].flatMap((set) => [...set.values()]);
+  return facts.filter(({ source }) => source === SUPPRESSION_SOURCE).map(({ record }) => record);
+}

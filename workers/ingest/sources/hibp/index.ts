@@ -1,0 +1,8 @@
+import type { Source } from '../../source.ts';
+
+export const hibp: Source = {
+  name: 'hibp',
+  notice: { licence: '', text: '', url: '' },
+  accepts: () => false,
+  async *parse() {},
+};
