@@ -1,0 +1,80 @@
+import { fold, words } from './fold.ts';
+import { KNOWN_GANGS, SAMPLE_GANGS } from './tables/gangs.ts';
+import { EVERYDAY_KEYS, UNMISTAKABLE_KEYS } from './tables/gangs-in-titles.ts';
+
+export interface GangName {
+  slug: string;
+  name: string;
+}
+
+export interface CuratedGang extends GangName {
+  aliases: string[];
+}
+
+const MAX_KEY_LENGTH = 64;
+const MAX_NAME_WORDS = 4;
+const CUE_BEFORE = 'stopransomware';
+const CUE_AFTER = /^(?:\d+ )*(?:ransomware|gang|(?:data )?extortion (?:group|gang))\b/;
+
+const CURATED = readTable(KNOWN_GANGS + SAMPLE_GANGS);
+const UNMISTAKABLE = new Set(words(UNMISTAKABLE_KEYS));
+const EVERYDAY = new Set(words(EVERYDAY_KEYS));
+
+/** What is left of a name without case, accents and separators. Other scripts are spelt as code points, to fit a slug. */
+export function gangKey(name: string): string {
+  return fold(name)
+    .replace(/[^\p{L}\p{N}]/gu, '')
+    .replace(/[^a-z0-9]/gu, (letter) => `u${letter.codePointAt(0)?.toString(16)}`)
+    .slice(0, MAX_KEY_LENGTH);
+}
+
+export function curatedGang(name: string): CuratedGang | null {
+  return CURATED.get(gangKey(name)) ?? null;
+}
+
+/** An unknown gang's slug is its key, so that `Night Owl` and `nightowl` are one gang. */
+export function identifyGang(name: string): GangName | null {
+  const curated = curatedGang(name);
+  if (curated) return { slug: curated.slug, name: curated.name };
+  const slug = gangKey(name);
+  return slug ? { slug, name: name.trim().replace(/\s+/g, ' ') } : null;
+}
+
+/** The sorted slugs of the curated gangs that a title clearly names. "Play" needs a cue; "LockBit" does not. */
+export function findGangs(text: string): string[] {
+  const title = words(text);
+  const slugs = new Set<string>();
+  for (let start = 0; start < title.length; start++) {
+    const found = longestNameAt(title, start);
+    if (!found) continue;
+    slugs.add(found.slug);
+    start = found.end - 1;
+  }
+  return [...slugs].sort();
+}
+
+function longestNameAt(title: string[], start: number): { slug: string; end: number } | null {
+  for (let end = Math.min(start + MAX_NAME_WORDS, title.length); end > start; end--) {
+    const key = title.slice(start, end).join('');
+    const gang = CURATED.get(key);
+    if (gang && isClearlyMeant(key, title[start - 1], title.slice(end, end + 5))) return { slug: gang.slug, end };
+  }
+  return null;
+}
+
+function isClearlyMeant(key: string, before: string | undefined, after: string[]): boolean {
+  if (UNMISTAKABLE.has(key)) return true;
+  if (EVERYDAY.has(key)) return before === CUE_BEFORE && (after.length === 0 || after.join(' ') === 'ransomware');
+  return before === CUE_BEFORE || CUE_AFTER.test(after.join(' '));
+}
+
+function readTable(table: string): Map<string, CuratedGang> {
+  const byKey = new Map<string, CuratedGang>();
+  for (const entry of table.split(';')) {
+    const [name, ...aliases] = entry.trim().split('|');
+    if (!name) continue;
+    const gang = { slug: words(name.replaceAll("'", '')).join('-'), name, aliases };
+    for (const spelling of [name, ...aliases]) byKey.set(gangKey(spelling), gang);
+  }
+  return byKey;
+}
