@@ -5,6 +5,8 @@ import { badFile, cutShort } from '../read/bad-file.ts';
 import { type CsvRow, readCsv } from '../read/csv.ts';
 import { showValue } from '../read/values.ts';
 import type { InputFile, Parsed, Source } from '../source.ts';
+import { address } from '../sync/setting.ts';
+import { wholeFile } from '../sync/whole-file.ts';
 
 const COLUMNS = ['cve', 'epss', 'percentile'] as const;
 type Row = CsvRow<(typeof COLUMNS)[number]>;
@@ -29,6 +31,13 @@ export const epss: Source<EpssFact> = {
   },
   accepts: (path) => /\.csv$/i.test(path),
   parse,
+  fetcher: {
+    ...wholeFile(
+      address('THREATSEAL_EPSS_URL', 'https://epss.empiricalsecurity.com/epss_scores-current.csv.gz'),
+      6 * 60,
+    ),
+    bulk: true,
+  },
   isDrift: (stored, incoming) => Math.abs(toUnits(incoming.score) - toUnits(stored.score)) < toUnits(LEAST_MOVE),
 };
 

@@ -6,6 +6,8 @@ import { type JsonPart, streamJson } from '../read/json.ts';
 import { isObject, showValue } from '../read/values.ts';
 import { wrongFile } from '../read/wrong-file.ts';
 import type { InputFile, Parsed, Source } from '../source.ts';
+import { address } from '../sync/setting.ts';
+import { wholeFile } from '../sync/whole-file.ts';
 
 type Entry = Exclude<JsonPart, { member: string }>;
 
@@ -25,6 +27,13 @@ export const kev: Source<KevFact> = {
   },
   accepts: (path) => /\.json$/i.test(path) && !/schema[^/]*$/i.test(path),
   parse,
+  fetcher: wholeFile(
+    address(
+      'THREATSEAL_KEV_URL',
+      'https://www.cisa.gov/sites/default/files/feeds/known_exploited_vulnerabilities.json',
+    ),
+    30,
+  ),
 };
 
 async function* parse(file: InputFile): AsyncIterable<Parsed<KevFact>> {

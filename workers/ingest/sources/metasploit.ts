@@ -3,6 +3,8 @@ import { readJson } from '../read/json.ts';
 import { isObject, repairCveId, showValue } from '../read/values.ts';
 import { wrongFile } from '../read/wrong-file.ts';
 import type { InputFile, Parsed, Source } from '../source.ts';
+import { address } from '../sync/setting.ts';
+import { wholeFile } from '../sync/whole-file.ts';
 
 export const metasploit: Source<ExploitFact> = {
   name: 'metasploit',
@@ -13,6 +15,13 @@ export const metasploit: Source<ExploitFact> = {
   },
   accepts: (path) => /(modules_metadata|metasploit)[^/]*\.json$/i.test(path),
   parse,
+  fetcher: wholeFile(
+    address(
+      'THREATSEAL_METASPLOIT_URL',
+      'https://raw.githubusercontent.com/rapid7/metasploit-framework/master/db/modules_metadata_base.json',
+    ),
+    6 * 60,
+  ),
 };
 
 async function* parse(file: InputFile): AsyncIterable<Parsed<ExploitFact>> {
