@@ -1,8 +1,31 @@
-import type { Source } from '../../source.ts';
+import type { BreachFact } from '../../../catalogue/breaches/fact.ts';
+import { badFile } from '../../read/bad-file.ts';
+import { readJson } from '../../read/json.ts';
+import { isObject } from '../../read/values.ts';
+import { wrongFile } from '../../read/wrong-file.ts';
+import type { InputFile, Parsed, Source } from '../../source.ts';
+import { readEntry } from './entry.ts';
 
-export const hibp: Source = {
+export const hibp: Source<BreachFact> = {
   name: 'hibp',
-  notice: { licence: '', text: '', url: '' },
-  accepts: () => false,
-  async *parse() {},
+  notice: {
+    licence: 'CC-BY-4.0',
+    text: 'Breach data comes from Have I Been Pwned. Its descriptions are converted to plain text.',
+    url: 'https://haveibeenpwned.com/',
+  },
+  accepts: (path) => /\.json$/i.test(path),
+  parse,
 };
+
+async function* parse(file: InputFile): AsyncIterable<Parsed<BreachFact>> {
+  const answer = await readJson(file);
+  // `/breach/NAME` and `/latestbreach` answer with a lone entry.
+  const entries: unknown[] = Array.isArray(answer) ? answer : [answer];
+  if (entries.length === 0) throw badFile(file, 'is an empty list: it holds no breach');
+  if (!entries.some(isEntry)) throw wrongFile(file, "Have I Been Pwned's list of breaches", entries.slice(0, 3));
+  for (const [index, entry] of entries.entries()) yield readEntry(isObject(entry) ? entry : {}, index + 1);
+}
+
+function isEntry(entry: unknown): boolean {
+  return isObject(entry) && 'Name' in entry && ('BreachDate' in entry || 'AddedDate' in entry);
+}

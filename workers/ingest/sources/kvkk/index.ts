@@ -1,8 +1,21 @@
-import type { Source } from '../../source.ts';
+import type { BreachFact } from '../../../catalogue/breaches/fact.ts';
+import type { InputFile, Parsed, Source } from '../../source.ts';
+import { readCard, readDetail } from './notice.ts';
+import { readPage } from './page.ts';
 
-export const kvkk: Source = {
+export const kvkk: Source<BreachFact> = {
   name: 'kvkk',
-  notice: { licence: '', text: '', url: '' },
-  accepts: () => false,
-  async *parse() {},
+  notice: {
+    licence: 'Official announcements; no terms of reuse are stated',
+    text: 'Turkish breach notices come from the Personal Data Protection Authority (Kişisel Verileri Koruma Kurumu).',
+    url: 'https://www.kvkk.gov.tr/veri-ihlali-bildirimi/',
+  },
+  accepts: (path) => /\.html?$|(?:^|\/)Icerik\/\d+\/[^/]+$/i.test(path),
+  parse,
 };
+
+async function* parse(file: InputFile): AsyncIterable<Parsed<BreachFact>> {
+  const page = await readPage(file);
+  if ('cards' in page) yield* page.cards.flatMap((card, index) => readCard(card, index + 1) ?? []);
+  else yield readDetail(file, page);
+}

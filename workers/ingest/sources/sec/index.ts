@@ -1,8 +1,33 @@
-import type { Source } from '../../source.ts';
+import { isUtf8 } from 'node:buffer';
+import type { BreachFact } from '../../../catalogue/breaches/fact.ts';
+import { peek } from '../../read/bytes.ts';
+import { readJson } from '../../read/json.ts';
+import { readWhole } from '../../read/text.ts';
+import { SAMPLE_BYTES } from '../../read/wrong-file.ts';
+import type { InputFile, Parsed, Source } from '../../source.ts';
+import { readDocument } from './document.ts';
+import { accessionIn } from './filing.ts';
+import { readHit, readSearch } from './search.ts';
 
-export const sec: Source = {
+export const sec: Source<BreachFact> = {
   name: 'sec',
-  notice: { licence: '', text: '', url: '' },
-  accepts: () => false,
-  async *parse() {},
+  notice: {
+    licence: 'Public information that may be redistributed',
+    text: 'Form 8-K Item 1.05 filings come from EDGAR, of the U.S. Securities and Exchange Commission.',
+    url: 'https://www.sec.gov/edgar/search/',
+  },
+  accepts: (path) => /\.json$/i.test(path) || (/\.html?$/i.test(path) && accessionIn(path) !== null),
+  parse,
 };
+
+async function* parse(input: InputFile): AsyncIterable<Parsed<BreachFact>> {
+  const { head, bytes } = await peek(input.bytes, SAMPLE_BYTES);
+  const file = { ...input, bytes };
+  if (head.toString().trimStart().startsWith('<')) {
+    const whole = await readWhole(file);
+    yield readDocument(file, whole.toString(isUtf8(whole) ? 'utf8' : 'latin1'));
+    return;
+  }
+  const { hits } = readSearch(file, await readJson(file));
+  yield* hits.flatMap((hit, index) => readHit(hit, index + 1) ?? []);
+}

@@ -1,0 +1,27 @@
+/** A line that goes on `Item 1.05(a) of Form 8-K` or `Item 1.05 is` is a wrapped sentence, not a heading. */
+const HEADING = /^(?:Item|ITEM)\s*(\d\s?\.\s?\d\d)(?:\s?\([a-z]\))?(?![\d,)]|\s?\([a-z]\)| [a-z])[\s.:–—-]*/gm;
+/** The item's name ends with its line, with a full stop, or where a sentence starts. */
+const CAPTION =
+  /^(?:(?:Material\s+)?Cyber\s?-?security\s+Incidents?|Material\s+Events?)(?![ ,]+[a-z])[\s.:–—-]*|^(?:MATERIAL\s+)?CYBERSECURITY\s+INCIDENTS?[\s.:]*/;
+const SENTENCE_CASE_CAPTION = /^material cybersecurity incidents?(?:[.:]\s*|\n)/i;
+const CLOSING_MATTER =
+  /^(?:signatures?\W*$|pursuant to the requirements of the securities|.{0,60}forward.looking (?:statements?|information)\W*$|(?:cautionary (?:note|statement)|forward.looking statements?[.:])|(?:this|certain|the information|statements)\b[^.\n]{0,160}\bforward.looking statements)/im;
+const PAGE_FURNITURE = /^(?:-? ?\d{1,2} ?-?|table of contents)$\n?/gim;
+
+/** What a report says under one item, up to the next item, the legal caution or the signatures. Empty if nothing. */
+export function itemText(report: string, item: string): string {
+  const text = report.replace(/[\u200b\ufeff]/g, '').replace(/[^\S\n]+/g, ' ');
+  const headings = [...text.matchAll(HEADING)];
+  const sections = headings.flatMap((heading, at) =>
+    heading[1]?.replace(/\s/g, '') === item
+      ? [readSection(text.slice(heading.index + heading[0].length, headings[at + 1]?.index))]
+      : [],
+  );
+  // A table of contents repeats the heading, with at most a page number under it.
+  return sections.filter(Boolean).join('\n');
+}
+
+function readSection(section: string): string {
+  const body = section.replace(CAPTION, '').replace(SENTENCE_CASE_CAPTION, '');
+  return body.slice(0, CLOSING_MATTER.exec(body)?.index).replace(PAGE_FURNITURE, '').trim();
+}
