@@ -13,6 +13,7 @@ export interface Parameter<Value = unknown, Argument = unknown> {
 }
 
 const MAX_TEXT_LENGTH = 512;
+const MAX_LIST_LENGTH = 100;
 const BOOLEANS = new Map(Object.entries({ true: true, 1: true, yes: true, false: false, 0: false, no: false }));
 
 export function readBoolean(text: string): boolean | undefined {
@@ -62,6 +63,18 @@ export function since(field: string): Parameter<string, string> {
   };
 }
 
+export function one<Value>(
+  description: string,
+  expected: string,
+  readOne: (text: string) => Value | null | undefined,
+): Parameter<Value, string> {
+  return {
+    schema: z.string().describe(`${description} It must be ${expected}.`),
+    expected,
+    read: (value) => (value.length <= MAX_TEXT_LENGTH ? (readOne(value) ?? undefined) : undefined),
+  };
+}
+
 /** A comma list, or repeats, meaning any of the values. */
 export function anyOf<Value>(
   description: string,
@@ -70,10 +83,11 @@ export function anyOf<Value>(
 ): Parameter<Value[], string> {
   return {
     schema: z.string().describe(`${description} One or more of ${allowed}, separated by commas.`),
-    expected: `one or more of ${allowed}, separated by commas`,
+    expected: `one or more of ${allowed}, separated by commas (at most ${MAX_LIST_LENGTH})`,
     repeatable: true,
     read(list) {
       const members = list.split(',').map((member) => member.trim());
+      if (members.length > MAX_LIST_LENGTH) return undefined;
       const values = members.filter(Boolean).map(readOne);
       const readable = values.filter((value) => value !== null && value !== undefined);
       return readable.length > 0 && readable.length === values.length ? [...new Set(readable)] : undefined;

@@ -1,8 +1,16 @@
 import type { z } from 'zod';
 import { readCveId } from '../cve-id.ts';
+import { readCountry } from '../names/country.ts';
+import { readDomain } from '../names/domain.ts';
+import { words } from '../names/fold.ts';
+import { advisory, advisoryItem } from './advisory.ts';
+import { BREACH_SOURCES, breach } from './breach.ts';
 import { cve, cveItem, SEVERITIES } from './cve.ts';
 import { listOf } from './envelope.ts';
-import { anyOfNames, flag, limit, type Parameter, page, since, text } from './parameters.ts';
+import { gangItem, joinedGang } from './gang.ts';
+import { incident, SECTORS } from './incident.ts';
+import { newsItem } from './news.ts';
+import { anyOf, anyOfNames, flag, limit, one, type Parameter, page, since, text } from './parameters.ts';
 import type { Permission } from './permissions.ts';
 import { productItem, publicKey, status } from './service.ts';
 
@@ -25,11 +33,14 @@ export interface Route {
 
 const paging = { page, limit: limit(PAGE_SIZE, 100) };
 
-const cveId: Parameter<string, string> = {
-  ...text('A CVE id, in any letter case.'),
-  expected: 'a CVE id such as CVE-2021-44228',
-  read: (value) => readCveId(value) ?? undefined,
-};
+const cveId = one('The vulnerability, in any letter case.', 'a CVE id such as CVE-2021-44228', readCveId);
+const cveIds = anyOf('A vulnerability that the record names.', 'CVE ids such as CVE-2021-44228', readCveId);
+const gangName = text("A gang's slug, name or alias.");
+const allWords = text('Words that must all occur; the last may be a prefix. Case and accents are ignored.');
+
+function countries(description: string): Parameter<string[], string> {
+  return anyOf(description, 'the ISO 3166-1 alpha-2 codes, such as US or TR', readCountry);
+}
 
 /** Every route is declared here once; routing and validation derive from it. */
 export const ROUTES = {
@@ -57,12 +68,87 @@ export const ROUTES = {
     parameters: { id: cveId },
     data: cve,
   },
+  listNews: {
+    path: '/intel/news',
+    kind: 'news_list',
+    permission: 'feed',
+    summary: 'Security news, newest first',
+    parameters: { cve: cveIds, since: since('published_at'), ...paging },
+    data: listOf(newsItem),
+  },
+  listIncidents: {
+    path: '/intel/incidents',
+    kind: 'incident_list',
+    permission: 'feed',
+    summary: "Claims on ransomware gangs' leak sites, newest first",
+    parameters: {
+      gang: anyOf('The gang that made the claim.', 'the slugs, names or aliases of gangs', gangName.read),
+      country: countries("The victim's country."),
+      sector: one("The victim's sector.", `one of ${SECTORS.join(', ')}`, (value) =>
+        SECTORS.find((sector) => sector === words(value).join('-')),
+      ),
+      domain: one(
+        "The victim's domain; a scheme, `www.` and a path are ignored.",
+        'a domain such as example.com',
+        readDomain,
+      ),
+      since: since('discovered_at'),
+      ...paging,
+    },
+    data: listOf(incident),
+  },
+  listBreaches: {
+    path: '/intel/breaches',
+    kind: 'breach_list',
+    permission: 'feed',
+    summary: 'Breach notices, newest first',
+    parameters: {
+      source: anyOfNames('Where the notice was published.', BREACH_SOURCES),
+      country: countries("The notice's jurisdiction."),
+      q: allWords,
+      since: since('disclosed_at'),
+      ...paging,
+    },
+    data: listOf(breach),
+  },
+  listGangs: {
+    path: '/intel/gangs',
+    kind: 'gang_list',
+    permission: 'feed',
+    summary: 'Ransomware gangs, most recently active first',
+    parameters: { q: allWords, ...paging },
+    data: listOf(gangItem),
+  },
+  getGang: {
+    path: '/intel/gangs/{slug}',
+    kind: 'gang',
+    permission: 'feed',
+    summary: 'One gang, with the vulnerabilities that it uses and its latest leaks',
+    parameters: { slug: gangName },
+    data: joinedGang,
+  },
+  listAdvisories: {
+    path: '/intel/advisories',
+    kind: 'advisory_list',
+    permission: 'feed',
+    summary: 'Advisories, newest first',
+    parameters: { cve: cveIds, q: allWords, since: since('published_at'), ...paging },
+    data: listOf(advisoryItem),
+  },
+  getAdvisory: {
+    path: '/intel/advisories/{id}',
+    kind: 'advisory',
+    permission: 'detail',
+    summary: 'The full record of one advisory',
+    parameters: { id: text("The advisory's id, in any letter case.") },
+    data: advisory,
+  },
   listProducts: {
     path: '/intel/products',
     kind: 'product_list',
     permission: 'feed',
     summary: 'Vendor and product names with their CVE counts, most first',
-    parameters: { q: text('Words that must all occur in the name; the last may be a prefix.'), ...paging },
+    parameters: { q: allWords, ...paging },
     data: listOf(productItem),
   },
   getStatus: {

@@ -10,6 +10,7 @@ import { createLog } from '../../shared/server/log.ts';
 import { FAIL_FAST } from '../../shared/server/redis.ts';
 import { createResources } from '../../shared/server/resources.ts';
 import { readSettings } from '../../shared/server/settings.ts';
+import { servedText } from '../../workers/catalogue/overlays.ts';
 import { openStore } from '../../workers/catalogue/store.ts';
 import { importFiles } from '../../workers/ingest/import-files.ts';
 import { SOURCES } from '../../workers/ingest/sources/index.ts';
@@ -76,7 +77,9 @@ export async function openCatalogue(extraEnv: Record<string, string> = {}) {
         .find({ full: { $ne: null } })
         .sort({ _id: 1 })
         .toArray();
-      return Object.fromEntries(live.map((record) => [record._id, JSON.parse(record.full!)]));
+      return Object.fromEntries(
+        live.map((record) => [record._id, JSON.parse(servedText(record.feed, record.full, record.overlay)!)]),
+      );
     },
     stop: resources.close,
   };

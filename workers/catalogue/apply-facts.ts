@@ -1,7 +1,7 @@
 import type { AnyBulkWriteOperation } from 'mongodb';
 import type { Head } from '../../shared/server/head.ts';
-import { amend, amendmentFor } from './amend.ts';
 import { type FactSet, loadFacts } from './fact-documents.ts';
+import { isOverlay, writeOverlays } from './overlays.ts';
 import { rebuild } from './rebuild.ts';
 import { withdrawSamples } from './samples.ts';
 import type { FactDocument, Store } from './store.ts';
@@ -49,9 +49,9 @@ export async function writeFacts(
   facts: FactDocument[],
   isDrift?: IsDrift,
 ): Promise<Map<string, Outcome>> {
-  const isAmendment = facts.every(amendmentFor);
+  const areOverlays = facts.every(isOverlay);
   const keys = [...new Set(facts.map((fact) => fact.record))];
-  const factSets = await loadFacts(transaction, keys, isAmendment ? facts.map((fact) => fact._id) : undefined);
+  const factSets = await loadFacts(transaction, keys, areOverlays ? facts.map((fact) => fact._id) : undefined);
   const formerLinks: string[] = [];
   const edited = new Map<string, FactSet>();
   const writes: Array<{ record: string; operation: AnyBulkWriteOperation<FactDocument> }> = [];
@@ -77,7 +77,7 @@ export async function writeFacts(
     });
   }
 
-  const outcomes = await (isAmendment ? amend(transaction, edited) : rebuild(transaction, edited, formerLinks));
+  const outcomes = await (areOverlays ? writeOverlays(transaction, edited) : rebuild(transaction, edited, formerLinks));
   const accepted = writes
     .filter(({ record }) => typeof outcomes.get(record) !== 'object')
     .map((write) => write.operation);

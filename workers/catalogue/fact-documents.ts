@@ -50,8 +50,10 @@ export async function loadFacts(
   return sets;
 }
 
-export function knownFacts(set: FactSet): KnownFact[] {
-  return [...set.values()]
-    .sort((a, b) => compareText(a.source, b.source) || compareText(a.part, b.part) || compareText(a.record, b.record))
+export function knownFacts(facts: FactDocument[]): KnownFact[] {
+  return facts
+    .toSorted(
+      (a, b) => compareText(a.source, b.source) || compareText(a.part, b.part) || compareText(a.record, b.record),
+    )
     .flatMap(({ source, part, data }) => (data === null ? [] : [{ source, part, data: JSON.parse(data) }]));
 }

@@ -28,6 +28,13 @@ export interface RecordTexts {
   item: Canonical;
   search: string | null;
   filing: Filing | null;
+  overlay: Canonical | null;
+}
+
+/** A source whose fact never makes a record. It is stored beside the record's text, and put into it on reading. */
+export interface Overlay {
+  source: string;
+  apply(text: Canonical, factData: Canonical): Canonical;
 }
 
 export interface Subject {
@@ -74,8 +81,7 @@ export interface FeedModel {
   prepare(subjects: Subject[], neighbours: Neighbours): Promise<(subject: Subject) => RecordForms | null>;
   /** The records that take something from these changed ones. Their feeds must come later in `BUILD_ORDER`. */
   dependants?(changes: TermChange[], neighbours: Neighbours): Promise<RecordRef[]>;
-  /** Shortcuts, by source, for facts that never make a record and touch little of it. Each must agree with `prepare`. */
-  amendments?: Record<string, (stored: RecordTexts, factData: string) => RecordTexts>;
+  overlay?: Overlay;
   /** Invented records for an empty local catalogue. */
   sample(): Array<{ id: string; forms: RecordForms }>;
 }

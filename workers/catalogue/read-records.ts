@@ -1,6 +1,7 @@
 import type { Feed } from '../../shared/contract/feeds.ts';
 import type { Canonical } from '../../shared/envelope/canonical.ts';
 import { batched } from '../../shared/server/batch.ts';
+import { servedText } from './overlays.ts';
 import { type RecordDocument, recordKey, type Store } from './store.ts';
 
 /** One form of a record as ready text; null for a deleted record. */
@@ -15,20 +16,30 @@ export type ReadTexts = (feed: Feed, ids: string[]) => Promise<Array<StoredText 
 export function createTextReader(store: Store, form: 'item' | 'full'): ReadTexts {
   const read = batched(async (lists: string[][]) => {
     const keys = [...new Set(lists.flat())];
-    const options = { projection: { seq: 1, [form]: 1 }, batchSize: keys.length + 1 };
+    const options = { projection: { feed: 1, seq: 1, overlay: 1, [form]: 1 }, batchSize: keys.length + 1 };
     const records = await store.records.find({ _id: { $in: keys } }, options).toArray();
-    const found = new Map(records.map((record) => [record._id, { seq: record.seq, text: record[form] }]));
+    const found = new Map(
+      records.map((record) => [
+        record._id,
+        { seq: record.seq, text: servedText(record.feed, record[form], record.overlay) },
+      ]),
+    );
     return lists.map((list) => list.map((key) => found.get(key)));
   });
   return async (feed, ids) => (ids.length === 0 ? [] : read(ids.map((id) => recordKey(feed, id))));
 }
 
-export type SearchEntry = Pick<RecordDocument, 'id' | 'seq' | 'search'>;
+export type SearchEntry = Pick<RecordDocument, 'id' | 'seq' | 'hash' | 'search' | 'overlay'>;
 
 /** A feed's records and tombstones written after `seq`, in the order of writing. */
 export function searchEntriesAfter(store: Store, feed: Feed, seq: number): AsyncIterable<SearchEntry> {
   return store.records.find<SearchEntry>(
     { seq: { $gt: seq }, feed },
-    { projection: { _id: 0, id: 1, seq: 1, search: 1 }, sort: { seq: 1 }, hint: { seq: 1 }, batchSize: 2000 },
+    {
+      projection: { _id: 0, id: 1, seq: 1, hash: 1, search: 1, overlay: 1 },
+      sort: { seq: 1 },
+      hint: { seq: 1 },
+      batchSize: 2000,
+    },
   );
 }

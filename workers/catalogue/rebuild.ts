@@ -1,4 +1,5 @@
 import type { Feed } from '../../shared/contract/feeds.ts';
+import type { Canonical } from '../../shared/envelope/canonical.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { sortedUnique } from '../../shared/text.ts';
 import { joinClusters } from './clusters.ts';
@@ -6,6 +7,7 @@ import { type FactSet, knownFacts, loadFacts } from './fact-documents.ts';
 import { type RecordForms, type RecordTexts, SAMPLE_SOURCE, SUPPRESSION_SOURCE, type Subject } from './feed-model.ts';
 import { BUILD_ORDER, FEED_MODELS } from './feeds.ts';
 import { neighboursIn } from './neighbours.ts';
+import { isOverlay, overlayIn } from './overlays.ts';
 import { recordText } from './record-text.ts';
 import { recordKey, splitRecordKey } from './store.ts';
 import { EVERY_RECORD } from './terms.ts';
@@ -51,8 +53,13 @@ async function rebuildFeed(
   const revisions: Revision[] = [];
   for (const subject of subjects) {
     try {
-      const forms = subject.isSuppressed ? null : (build(subject) ?? subject.sample);
-      revisions.push({ key: subject.key, stored: stored.get(subject.key), texts: forms && toTexts(forms) });
+      const real = subject.isSuppressed ? null : build(subject);
+      const forms = real ?? (subject.isSuppressed ? null : subject.sample);
+      revisions.push({
+        key: subject.key,
+        stored: stored.get(subject.key),
+        texts: forms && toTexts(forms, real && subject.overlay),
+      });
     } catch (error) {
       // One record that cannot be built must not hold back the rest of its batch.
       outcomes.set(subject.key, { rejected: messageOf(error) });
@@ -72,24 +79,27 @@ async function rebuildFeed(
 interface Draft extends Subject {
   key: string;
   sample: RecordForms | null;
+  overlay: Canonical | null;
   isSuppressed: boolean;
 }
 
 function readSubject(key: string, set: FactSet): Draft {
-  const facts = knownFacts(set);
+  const facts = knownFacts([...set.values()].filter((fact) => !isOverlay(fact)));
   return {
     key,
     id: splitRecordKey(key).id,
     facts: facts.filter(({ source }) => source !== SAMPLE_SOURCE && source !== SUPPRESSION_SOURCE),
     sample: (facts.find(({ source }) => source === SAMPLE_SOURCE)?.data as RecordForms | undefined) ?? null,
+    overlay: overlayIn(set),
     isSuppressed: facts.some(({ source }) => source === SUPPRESSION_SOURCE),
   };
 }
 
-function toTexts({ full, item, search, filing }: RecordForms): RecordTexts {
+function toTexts({ full, item, search, filing }: RecordForms, overlay: Canonical | null): RecordTexts {
   const texts = {
     full: recordText(full),
     item: recordText(item),
+    overlay,
     search: search ? JSON.stringify(search) : null,
     filing: filing ? { time: filing.time, terms: sortedUnique([EVERY_RECORD, ...filing.terms]) } : null,
   };

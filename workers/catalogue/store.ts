@@ -45,12 +45,15 @@ export interface RecordDocument {
   id: string;
   seq: number;
   changed_at: string;
+  /** Of the content, without the overlay. */
   hash: string | null;
   full: Canonical | null;
   item: Canonical | null;
   /** JSON text that a query worker's index is built from. */
   search: string | null;
   filing: Filing | null;
+  /** Readers must pass `full` and `item` through `servedText`, which puts this in. */
+  overlay: Canonical | null;
 }
 
 export interface SourceDocument {

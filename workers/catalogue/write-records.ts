@@ -15,7 +15,7 @@ export interface Revision {
   texts: RecordTexts | null;
 }
 
-const TOMBSTONE = { full: null, item: null, search: null, filing: null };
+const TOMBSTONE = { full: null, item: null, search: null, filing: null, overlay: null };
 
 /** Writes each record whose content differs from what is stored, under a new sequence number. */
 export async function writeRecords(transaction: Transaction, revisions: Revision[]): Promise<Map<string, Outcome>> {

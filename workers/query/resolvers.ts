@@ -4,15 +4,19 @@ import type { PublicKey } from '../../shared/contract/service.ts';
 import { type Canonical, canonical } from '../../shared/envelope/canonical.ts';
 import { ThreatsealError } from '../../shared/errors.ts';
 import type { Signer } from '../../shared/server/signer.ts';
+import { idFiledUnder, listRecords } from '../catalogue/list-records.ts';
 import { createTextReader } from '../catalogue/read-records.ts';
 import { readStatus } from '../catalogue/status.ts';
 import type { Store } from '../catalogue/store.ts';
+import { term } from '../catalogue/terms.ts';
 import { SOURCE_NAMES } from '../ingest/sources/index.ts';
 import { publishedKeys } from '../signing/key-registry.ts';
 import type { Follower } from './cves/follower.ts';
 import { listCves } from './cves/list-cves.ts';
 import { listProducts } from './cves/product-list.ts';
+import { findSlug, joinGang } from './gangs.ts';
 import { listData, pagingOf } from './list-data.ts';
+import { toSelection } from './selections.ts';
 
 /** For each route, the function that gives its `manifest.data`. */
 export type Resolvers = { [Name in RouteName]: (values: Values<Name>, head: string | null) => Promise<Canonical> };
@@ -27,9 +31,29 @@ export function createResolvers(store: Store, cves: Follower, signer: Signer): R
     throw new ThreatsealError('not_found', `${id} is not in the catalogue.`);
   }
 
+  async function listFeed(feed: Feed, values: Parameters<typeof toSelection>[0]): Promise<Canonical> {
+    const paging = pagingOf(values);
+    const { items, total } = await listRecords(store, feed, toSelection(values), paging.offset, paging.limit);
+    return listData(items, total, paging);
+  }
+
+  const slugOf = (name: string): Promise<string> => findSlug(store, readItems, name);
+
   return {
     listCves: (values, head) => listCves(values, head, cves, readItems),
     getCve: ({ id = '' }) => getRecord('cves', id),
+    listNews: (values) => listFeed('news', values),
+    listIncidents: async ({ gang, ...values }) =>
+      listFeed('incidents', { ...values, gang: gang && (await Promise.all(gang.map(slugOf))) }),
+    listBreaches: (values) => listFeed('breaches', values),
+    listGangs: (values) => listFeed('gangs', values),
+    async getGang({ slug = '' }) {
+      const gang = JSON.parse(await getRecord('gangs', await slugOf(slug)));
+      return canonical(await joinGang(store, readItems, gang));
+    },
+    listAdvisories: (values) => listFeed('advisories', values),
+    getAdvisory: async ({ id = '' }) =>
+      getRecord('advisories', (await idFiledUnder(store, 'advisories', term('id', id.toLowerCase()))) ?? id),
     async listProducts(values, head) {
       const paging = pagingOf(values);
       const products = listProducts(await cves.indexAt(head), values.q);

@@ -1,6 +1,6 @@
 import type { Exploit } from '../../../shared/contract/cve.ts';
 import type { KnownFact } from '../fact.ts';
-import type { EpssFact, ExploitFact, KevFact } from './enrichment-facts.ts';
+import type { ExploitFact, KevFact } from './enrichment-facts.ts';
 import type { CveListFact, NvdFact, RecordFact } from './record-facts.ts';
 
 /** One vulnerability's facts, by source. */
@@ -8,7 +8,6 @@ export interface Evidence {
   cvelist: CveListFact | undefined;
   nvd: NvdFact | undefined;
   kev: KevFact | undefined;
-  epss: EpssFact | undefined;
   exploits: Exploit[];
   /** Those of the CVE List and NVD that agree with the record's state, the CVE List first. */
   records: RecordFact[];
@@ -26,7 +25,6 @@ export function gatherEvidence(facts: KnownFact[]): Evidence {
     cvelist,
     nvd,
     kev: dataOf<KevFact>('kev'),
-    epss: dataOf<EpssFact>('epss'),
     exploits: facts.filter(({ source }) => source === 'exploitdb' || source === 'metasploit').map(toExploit),
     records: [cvelist, nvd].filter((record) => record !== undefined),
     state,

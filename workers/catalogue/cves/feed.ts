@@ -1,7 +1,7 @@
 import type { Cve, Severity } from '../../../shared/contract/cve.ts';
 import type { FeedModel, RecordForms } from '../feed-model.ts';
 import { term } from '../terms.ts';
-import { amendEpss } from './amend-epss.ts';
+import { epssOverlay } from './epss-overlay.ts';
 import { toCveItem } from './item.ts';
 import { mergeCve } from './merge.ts';
 import { sampleCves } from './sample.ts';
@@ -32,7 +32,7 @@ export const cveFeed: FeedModel = {
       return cve && toForms(cve);
     };
   },
-  amendments: { epss: amendEpss },
+  overlay: epssOverlay,
   sample: () => sampleCves().map((cve) => ({ id: cve.id, forms: toForms(cve) })),
 };
 

@@ -27,7 +27,8 @@ export function mergeCve(id: string, facts: KnownFact[], links: { gangs: string[
     summary: description && shorten(description.replace(/\s+/g, ' '), SUMMARY_LIMIT),
     severity: severityOf(cvss),
     cvss,
-    epss: evidence.epss ?? null,
+    // See epss-overlay.ts.
+    epss: null,
     kev: kev !== undefined,
     exploit:
       evidence.exploits.length > 0 ||

@@ -5,7 +5,6 @@ import { mergeCve } from '../../../../workers/catalogue/cves/merge.ts';
 import { recordText } from '../../../../workers/catalogue/record-text.ts';
 import { analysed, cpeMatches, english, exploited, fixture, ID, known, listed, merge } from './facts.ts';
 
-const epss = known('epss', { score: '0.00003', percentile: '0.1', date: '2031-06-01' });
 const exploit = known('exploitdb', { id: '7', url: 'https://exploits.example/7' }, '7');
 const scored = (scores) => ({ metrics: Object.entries(scores).map(([key, baseScore]) => ({ [key]: { baseScore } })) });
 const nvdScored = (key, baseScore, source = 'nvd@nist.gov') =>
@@ -14,24 +13,24 @@ const nvdScored = (key, baseScore, source = 'nvd@nist.gov') =>
 test('all sources make one record, and its item has exactly the fields of an item', () => {
   const { cveMetadata, containers } = fixture('cvelist/CVE-2031-1001.json');
   const list = listed(containers.cna, { ...cveMetadata, adp: containers.adp });
-  const record = merge(list, epss, exploit, exploited(), analysed(fixture('nvd/page.json').vulnerabilities[0].cve));
+  const record = merge(list, exploit, exploited(), analysed(fixture('nvd/page.json').vulnerabilities[0].cve));
   expect(cve.parse(record)).toEqual(record);
   expect(toCveItem(record)).toEqual(cveItem.parse(record));
   expect(record).toMatchObject({
     severity: 'CRITICAL',
     kev: true,
-    epss: epss.data,
+    epss: null,
     published_at: '2031-03-04T23:30:00.000Z',
     modified_at: '2031-03-12T09:00:00.000Z',
     cwes: ['CWE-78', 'CWE-116'],
     exploits: [{ source: 'exploitdb', id: '7' }],
-    sources: ['cvelist', 'epss', 'exploitdb', 'kev', 'nvd'],
+    sources: ['cvelist', 'exploitdb', 'kev', 'nvd'],
     patch: { status: 'available', fixed_versions: ['2.4.1'], basis: ['fixed_version', 'solution', 'patch_reference'] },
   });
 });
 
 test('a score or an exploit alone makes no record, but a KEV entry does', () => {
-  expect(merge(epss, exploit)).toBeNull();
+  expect(merge(exploit)).toBeNull();
   expect(merge(exploited({ title: 'Tally flaw', description: 'It leaks.' }))).toMatchObject({
     title: 'Tally flaw',
     summary: 'It leaks.',

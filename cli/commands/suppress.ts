@@ -1,0 +1,54 @@
+import { Argument, type Command } from 'commander';
+import { FEEDS, type Feed } from '../../shared/contract/feeds.ts';
+import { readCveId } from '../../shared/cve-id.ts';
+import { ThreatsealError } from '../../shared/errors.ts';
+import type { Context } from '../../shared/server/context.ts';
+import { publishHead } from '../../shared/server/head.ts';
+import { FAIL_FAST } from '../../shared/server/redis.ts';
+import { openStore } from '../../workers/catalogue/store.ts';
+import { listSuppressions, suppress, unsuppress } from '../../workers/catalogue/suppress.ts';
+import { printJson, printTable } from '../output.ts';
+import { withContext } from '../with-context.ts';
+
+interface Options {
+  undo?: boolean;
+  list?: boolean;
+  json?: boolean;
+}
+
+export function declareSuppress(program: Command): void {
+  program
+    .command('suppress')
+    .description('take a record out of everything served; later syncs do not bring it back')
+    .addArgument(new Argument('[feed]', "the record's feed").choices(FEEDS))
+    .argument('[id]', "its id, or a gang's slug")
+    .option('--undo', 'serve it again')
+    .option('--list', 'show what is suppressed')
+    .option('--json', 'print the result as JSON')
+    .action((feed: Feed | undefined, id: string | undefined, options: Options) => {
+      if (options.list) return withContext('suppress', (context) => list(context, feed, options));
+      if (!feed || !id) throw new ThreatsealError('bad_input', 'Give a feed and an id, or --list.');
+      return withContext('suppress', (context) =>
+        change(context, feed, (feed === 'cves' && readCveId(id)) || id, options),
+      );
+    });
+}
+
+async function change(context: Context, feed: Feed, id: string, { undo, json }: Options): Promise<void> {
+  const store = await openStore(await context.database());
+  const redis = await context.redis(FAIL_FAST);
+  await publishHead(redis, await (undo ? unsuppress : suppress)(store, feed, id));
+  if (json) printJson({ feed, id, suppressed: !undo });
+  else console.log(undo ? `${id} in ${feed} is served again.` : `${id} in ${feed} is suppressed.`);
+}
+
+async function list(context: Context, feed: Feed | undefined, { json }: Options): Promise<void> {
+  const all = await listSuppressions(await openStore(await context.database()));
+  const suppressions = all.filter((one) => !feed || one.feed === feed);
+  if (json) printJson({ suppressions });
+  else
+    printTable(
+      ['FEED', 'ID', 'SINCE'],
+      suppressions.map((one) => [one.feed, one.id, one.suppressed_at]),
+    );
+}
