@@ -1,8 +1,14 @@
+import type { AdvisoryFact } from '../../../catalogue/advisories/fact.ts';
 import type { Source } from '../../source.ts';
+import { parseCsaf } from './parse.ts';
 
-export const csaf: Source = {
+export const csaf: Source<AdvisoryFact> = {
   name: 'csaf',
-  notice: { licence: '', text: '', url: '' },
-  accepts: () => false,
-  async *parse() {},
+  notice: {
+    licence: "TLP:WHITE; each publisher's own terms",
+    text: 'Product advisories come from the CSAF documents of the publisher that each names, by default CISA.',
+    url: 'https://github.com/cisagov/CSAF',
+  },
+  accepts: (path) => /\.json$/i.test(path),
+  parse: parseCsaf,
 };

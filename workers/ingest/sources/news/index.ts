@@ -1,8 +1,14 @@
+import type { NewsFact } from '../../../catalogue/news/fact.ts';
 import type { Source } from '../../source.ts';
+import { parseNews } from './parse.ts';
 
-export const news: Source = {
+export const news: Source<NewsFact> = {
   name: 'news',
-  notice: { licence: '', text: '', url: '' },
-  accepts: () => false,
-  async *parse() {},
+  notice: {
+    licence: "Each publisher's copyright",
+    text: "News headlines and excerpts come from publishers' own feeds. Each record names its publisher and links to the article.",
+    url: 'https://www.rssboard.org/rss-specification',
+  },
+  accepts: (path) => /\.(?:xml|rss|atom|rdf)$/i.test(path),
+  parse: parseNews,
 };

@@ -1,0 +1,29 @@
+import type { Advisory } from '../../../shared/contract/advisory.ts';
+import type { Statement } from '../../../shared/contract/cve.ts';
+import { identifyProducts, type ProductName } from '../../../shared/names/identify.ts';
+import { readCveEntry } from '../../../shared/versions/read-cve-entry.ts';
+import { formatVersionRange } from '../../../shared/versions/version-range.ts';
+import type { ListedProduct } from './fact.ts';
+import { toVersionItems } from './version-items.ts';
+
+/** One entry per product, named and with its versions written as in a vulnerability's record. */
+export function mergeProducts(products: ListedProduct[]): Advisory['affected'] {
+  const groups = new Map<string, ProductName & { statements: Statement[] }>();
+  for (const listed of products) {
+    const statements = listed.versions.map((text) => toStatement(listed, text));
+    for (const { key, vendor, product } of identifyProducts(listed)) {
+      const group = groups.get(key) ?? { vendor, product, statements: [] };
+      group.statements.push(...statements);
+      groups.set(key, group);
+    }
+  }
+  return [...groups.values()].map(({ statements, ...name }) => ({
+    ...name,
+    versionRange: formatVersionRange(statements),
+  }));
+}
+
+function toStatement({ vendor, product }: ListedProduct, text: string): Statement {
+  const versions = readCveEntry({ versions: toVersionItems(text) }, { vendor, product });
+  return { source: 'csaf', vendor, product, cpes: [], purl: null, ...versions };
+}

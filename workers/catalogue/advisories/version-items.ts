@@ -1,0 +1,49 @@
+interface VersionItem {
+  version: string;
+  status: 'affected' | 'unaffected';
+}
+
+const VERS_PREFIX = /^vers:[\w.+-]+\//i;
+
+/**
+ * Turns a `vers:` range, or the same without its prefix, into the `versions[]` of a CVE record: `>=1|<2|!=1.5|3` is
+ * not 1.5, then `>=1 <2`, then 3. Other text stays whole, to be read as a phrase.
+ */
+export function toVersionItems(text: string): VersionItem[] {
+  const constraints = withoutPrefix(text.trim())
+    .split('|')
+    .map((constraint) => constraint.trim())
+    .filter(Boolean);
+  const isExclusion = (constraint: string): boolean => constraint.startsWith('!=');
+  const excluded = constraints.filter(isExclusion).map((constraint) => constraint.slice(2));
+  const included = pairBounds(constraints.filter((constraint) => !isExclusion(constraint)));
+  if (included.length === 0 && excluded.length > 0) included.push('*');
+  return [
+    ...excluded.map((version): VersionItem => ({ version, status: 'unaffected' })),
+    ...included.map((version): VersionItem => ({ version, status: 'affected' })),
+  ];
+}
+
+function withoutPrefix(text: string): string {
+  if (!VERS_PREFIX.test(text)) return text;
+  const decode = (_escape: string, hex: string): string => String.fromCharCode(Number.parseInt(hex, 16));
+  return text.replace(VERS_PREFIX, '').replace(/%([2-7][\da-f])/gi, decode);
+}
+
+/** An upper bound closes the lower bound before it. */
+function pairBounds(constraints: string[]): string[] {
+  const phrases: string[] = [];
+  let open = -1;
+  for (const constraint of constraints) {
+    if (constraint.startsWith('<') && open >= 0) {
+      phrases[open] += ` ${constraint}`;
+      open = -1;
+      continue;
+    }
+    if (/^>[^<]*$/.test(constraint)) open = phrases.length;
+    phrases.push(constraint);
+  }
+  // Some publishers write one range with its upper bound first; as one phrase it is read either way.
+  const isReversed = phrases.length === 2 && open === 1 && phrases[0]?.startsWith('<');
+  return isReversed ? [phrases.join(', ')] : phrases;
+}

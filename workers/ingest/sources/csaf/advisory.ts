@@ -1,0 +1,65 @@
+import type { Remediation } from '../../../../shared/contract/advisory.ts';
+import { readCveId } from '../../../../shared/cve-id.ts';
+import { shorten, sortedUnique } from '../../../../shared/text.ts';
+import { readIsoTime } from '../../../../shared/time.ts';
+import type { AdvisoryFact } from '../../../catalogue/advisories/fact.ts';
+import { scrubText } from '../../../catalogue/scrub.ts';
+import { type Fields, fieldsOf, objectsOf, textOf } from '../cve-format/fields.ts';
+import { readLine, readProse } from '../cve-format/prose.ts';
+import { readWebLink } from '../syndication/links.ts';
+import { readAffectedProducts } from './products.ts';
+import { readSeverity } from './severity.ts';
+
+const SUMMARY_LIMIT = 1000;
+const SUMMARY_CATEGORIES = ['summary', 'description', 'details'];
+const ABOUT_A_REVISION = /^(?:update|revision)\b/i;
+
+/** Reads a CSAF document whose title and publisher are known to be there. */
+export function readAdvisory(csaf: Fields): AdvisoryFact {
+  const document = fieldsOf(csaf.document);
+  const tracking = fieldsOf(document.tracking);
+  const vulnerabilities = objectsOf(csaf.vulnerabilities);
+  return {
+    title: scrubText(readLine(document.title) ?? ''),
+    publisher: readLine(fieldsOf(document.publisher).name) ?? '',
+    summary: readSummary(document.notes) ?? readSummary(vulnerabilities.flatMap(({ notes }) => notes)),
+    severity: readSeverity(document, vulnerabilities),
+    published_at: readIsoTime(tracking.initial_release_date),
+    modified_at: readIsoTime(tracking.current_release_date),
+    cves: sortedUnique(vulnerabilities.flatMap(({ cve }) => readCveId(cve) ?? [])),
+    gangs: [],
+    url: readOwnLink(objectsOf(document.references)),
+    products: readAffectedProducts(fieldsOf(csaf.product_tree), vulnerabilities),
+    remediations: readRemediations(vulnerabilities),
+  };
+}
+
+function readSummary(notes: unknown): string | null {
+  const candidates = objectsOf(notes).filter(({ title }) => !ABOUT_A_REVISION.test(textOf(title) ?? ''));
+  const ranked = SUMMARY_CATEGORIES.flatMap((wanted) => candidates.filter(({ category }) => category === wanted));
+  const text = readText(ranked.find((note) => textOf(note.text))?.text);
+  return text && shorten(text.replace(/\s+/g, ' '), SUMMARY_LIMIT);
+}
+
+/** The page for people, else the document's own address. */
+function readOwnLink(references: Fields[]): string | null {
+  const links = references.flatMap(({ category, url }) => (category === 'self' && readWebLink(url)) || []);
+  return links.find((link) => !/\.(?:json|txt|pdf)$/i.test(link)) ?? links[0] ?? null;
+}
+
+/** Publishers repeat a remediation under every vulnerability. */
+function readRemediations(vulnerabilities: Fields[]): Remediation[] {
+  const distinct = new Map<string, Remediation>();
+  for (const written of vulnerabilities.flatMap(({ remediations }) => objectsOf(remediations))) {
+    const [category, details, url] = [textOf(written.category), readText(written.details), readWebLink(written.url)];
+    if (!category || !details) continue;
+    const key = [category, details.toLowerCase().replace(/\s+|\.$/g, ''), url].join('\n');
+    if (!distinct.has(key)) distinct.set(key, { category, details, url });
+  }
+  return [...distinct.values()];
+}
+
+function readText(value: unknown): string | null {
+  const [text] = readProse([{ value }]);
+  return text ? scrubText(text.replace(/<br ?\/?>/gi, '\n')).trim() : null;
+}

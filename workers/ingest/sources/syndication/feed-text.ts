@@ -1,0 +1,33 @@
+import { isUtf8 } from 'node:buffer';
+import { badFile, cutShort } from '../../read/bad-file.ts';
+import { readWhole } from '../../read/text.ts';
+import { wrongFile } from '../../read/wrong-file.ts';
+import type { InputFile } from '../../source.ts';
+
+const PROLOGUE = /<\?[^>]*>|<!--[\s\S]*?-->|<!doctype[^>[]*(?:\[[^\]]*\])?\s*>/gi;
+const ROOT = /^\s*<((?:\w+:)?(?:rss|feed|rdf))[\s>]/i;
+const DECLARED_ENCODING = /^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']+)/i;
+const EDGE_LENGTH = 8192;
+
+/** The XML of a whole RSS or Atom feed. Feed parsers forgive a cut file, so its end is checked here. */
+export async function readFeedText(file: InputFile): Promise<string> {
+  const text = decode(file, await readWhole(file));
+  const root = ROOT.exec(text.slice(0, EDGE_LENGTH).replace(PROLOGUE, ''))?.[1];
+  if (!root) throw wrongFile(file, 'an RSS or Atom feed', text);
+  const isClosed = new RegExp(`</${root}\\s*>`, 'i').test(text.slice(-EDGE_LENGTH));
+  if (!isClosed) throw cutShort(file, `its <${root}> element is never closed`);
+  return text;
+}
+
+/** Text in another encoding is hardly ever valid UTF-8, while a declaration often outlives a conversion. */
+function decode(file: InputFile, bytes: Buffer): string {
+  if (isUtf8(bytes)) return bytes.toString();
+  const encoding = DECLARED_ENCODING.exec(bytes.toString('latin1', 0, 200))?.[1] ?? 'utf-8';
+  try {
+    const decoder = new TextDecoder(encoding);
+    // Unless it streams, Node takes a shortcut that loses the quotes and dashes of Windows-1252.
+    return decoder.decode(bytes, { stream: true }) + decoder.decode();
+  } catch (error) {
+    throw badFile(file, `declares an unknown encoding: ${JSON.stringify(encoding)}`, error);
+  }
+}
