@@ -40,6 +40,11 @@ export function identifyGang(name: string): GangName | null {
   return slug ? { slug, name: name.trim().replace(/\s+/g, ' ') } : null;
 }
 
+/** True for a name, such as LockBit, that no other gang, malware or everyday word shares. */
+export function isUnmistakableGang(name: string): boolean {
+  return UNMISTAKABLE.has(gangKey(name));
+}
+
 /** The sorted slugs of the curated gangs that a title clearly names. "Play" needs a cue; "LockBit" does not. */
 export function findGangs(text: string): string[] {
   const title = words(text);
