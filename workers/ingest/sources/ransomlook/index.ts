@@ -1,8 +1,17 @@
+import type { Claim } from '../../../catalogue/incidents/claim.ts';
 import type { Source } from '../../source.ts';
+import { parsePosts } from '../leak-posts/post-list.ts';
+import { fetcher } from './fetcher.ts';
+import { tracker } from './tracker.ts';
 
-export const ransomlook: Source = {
+export const ransomlook: Source<Claim> = {
   name: 'ransomlook',
-  notice: { licence: '', text: '', url: '' },
-  accepts: () => false,
-  async *parse() {},
+  notice: {
+    licence: 'CC-BY-4.0',
+    text: 'Leak-site claims come from RansomLook, shortened and merged. A claim is an allegation, not a fact.',
+    url: 'https://www.ransomlook.io',
+  },
+  accepts: (path) => /\.json$/i.test(path) && !/(?:^|\/)groups\.json$/i.test(path),
+  parse: (file) => parsePosts(file, tracker),
+  fetcher,
 };

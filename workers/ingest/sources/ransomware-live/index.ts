@@ -1,8 +1,17 @@
+import type { Claim } from '../../../catalogue/incidents/claim.ts';
 import type { Source } from '../../source.ts';
+import { parsePosts } from '../leak-posts/post-list.ts';
+import { fetcher } from './fetcher.ts';
+import { tracker } from './tracker.ts';
 
-export const ransomwareLive: Source = {
+export const ransomwareLive: Source<Claim> = {
   name: 'ransomware-live',
-  notice: { licence: '', text: '', url: '' },
-  accepts: () => false,
-  async *parse() {},
+  notice: {
+    licence: 'LicenseRef-Ransomware.live-Terms',
+    text: 'Leak-site claims come from Ransomware.live, whose terms restrict commercial use and passing its data on.',
+    url: 'https://www.ransomware.live',
+  },
+  accepts: (path) => /\.json$/i.test(path) && !/(?:groups|sectors)\.json$/i.test(path),
+  parse: (file) => parsePosts(file, tracker),
+  fetcher,
 };

@@ -1,0 +1,14 @@
+/** Every month from that of `from` to that of `to`, as `YYYY-MM`. Both start with an ISO date. */
+export function monthsBetween(from: string, to: string): string[] {
+  const months: string[] = [];
+  const cursor = new Date(`${from.slice(0, 7)}-01T00:00:00Z`);
+  for (; cursor.toISOString().slice(0, 7) <= to.slice(0, 7); cursor.setUTCMonth(cursor.getUTCMonth() + 1)) {
+    months.push(cursor.toISOString().slice(0, 7));
+  }
+  return months;
+}
+
+/** The day, as `YYYY-MM-DD`, that is some days from an ISO date or time. */
+export function addDays(time: string, days: number): string {
+  return new Date(Date.parse(time) + days * 86_400_000).toISOString().slice(0, 10);
+}

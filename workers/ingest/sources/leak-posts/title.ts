@@ -1,0 +1,151 @@
+import { htmlToText } from '../../../../shared/html.ts';
+import { readDomain } from '../../../../shared/names/domain.ts';
+import { words } from '../../../../shared/names/fold.ts';
+import { shorten } from '../../../../shared/text.ts';
+import { ownLabel, spellsName } from '../../../catalogue/incidents/identity.ts';
+import { isPlatform } from '../../../catalogue/incidents/platforms.ts';
+import { isMasked } from '../../../catalogue/incidents/victim-name.ts';
+import { readCountryName } from './country-names.ts';
+import { isAnnouncement, isTalk, withoutTalk } from './sales-talk.ts';
+
+export interface Title {
+  victim: string;
+  domain: string | null;
+  country: string | null;
+}
+
+/** What is left of a title, and the pieces taken out of it, which may be a domain or a country. */
+interface Parted {
+  name: string;
+  asides: string[];
+}
+
+const LONGEST_TITLE = 400;
+const LONGEST_NAME = 120;
+const SHORTEST_TAGLINE_IN_WORDS = 4;
+const SHORTEST_TELLING_WORD = 4;
+const MARKUP =
+  /<(script|style)\b.*?(?:<\/\1>|$)|<\/?(?:a|b|i|u|p|br|em|strong|span|div|font|img|h\d)(?:\s[^>]*)?\/?>/gi;
+const HIDDEN_LINK = /\S*(?:\.onion\b|magnet:|\w@[\w-]+\.\w)\S*/gi;
+const WEB_LINK = /(?:\b(?:https?|ftp):\/\/|\bwww\.)[^\s,;|]+/gi;
+const BRACKETS = /\[([^\]]*)(?:\]|$)|<([^>]*)(?:>|$)|\{([^}]*)\}|(?<=\s)\*([a-z][\w ]+ \w+)\*$/gi;
+const PARENTHESES = /\(([^()]*)(?:\)|$)/g;
+const SEPARATOR = /(\s+[|–—-]+\s*|\s*[|–—-]+\s+)/;
+const DOTTED_WORD = /^[^\s.]{2,}(?:\.[^\s.]+)*\.[a-z]{2,}\/?$/i;
+/** These end "Acme.Inc" far more often than a domain. */
+const NOT_AN_ENDING = /\.(?:inc|ltd|llc|gmbh|srl|sarl|spa|zip)$/;
+
+/** The victim that a post's title names, or null if it names none. */
+export function readTitle(raw: string): Title | null {
+  const [head = '', ...packed] = plainText(raw).split('\\');
+  const { name, asides } = [withoutBrackets, withoutTails, withoutLinks].reduce(
+    (parted, step) => {
+      const next = step(parted.name);
+      return { name: next.name, asides: [...parted.asides, ...next.asides] };
+    },
+    { name: head, asides: packed },
+  );
+  const country = asides.map(readCountryName).find(Boolean) ?? null;
+  const hosts = asides.flatMap((aside) => hostOf(aside) ?? []).filter((host) => !isPlatform(host));
+  const victim = tidy(withoutTalk(tidy(name))) || asides.find((aside) => hostOf(aside) || isMasked(aside));
+  if (!victim || isAnnouncement(victim)) return null;
+
+  const host = hostOf(victim);
+  if (host)
+    return isPlatform(host)
+      ? { victim: pageName(victim) ?? host, domain: null, country }
+      : { victim: host, domain: host, country };
+  const domain = isMasked(victim) ? null : (hosts.find((one) => resembles(one, victim)) ?? null);
+  return { victim: shorten(victim.replace(/^\w+:\/\//, ''), LONGEST_NAME), domain, country };
+}
+
+/** Entities may be escaped twice, and most angle brackets are not markup. */
+function plainText(raw: string): string {
+  const decode = (text: string): string => htmlToText(text.replaceAll('<', '&lt;'));
+  return decode(decode(raw.slice(0, LONGEST_TITLE)))
+    .replace(MARKUP, ' ')
+    .replace(HIDDEN_LINK, (word) => (/\w@/.test(word) && /\*/.test(word) ? word : ''))
+    .replace(/\p{Cf}/gu, '')
+    .replace(/[\p{Cc}\p{Extended_Pictographic}\s]+|\ufe0f/gu, ' ');
+}
+
+/** Parentheses that may tell one victim from another, such as a town, stay. */
+function withoutBrackets(text: string): Parted {
+  const asides: string[] = [];
+  const setAside = (inside: string): string => {
+    asides.push(inside.trim());
+    return ' ';
+  };
+  const name = text
+    .replace(BRACKETS, (whole) => setAside(whole.replace(/^.|[\]>}*]$/g, '')))
+    .replace(PARENTHESES, (whole, inside: string, at: number, all: string) => {
+      const isLast = all.slice(at + whole.length).trim() === '';
+      return isAside(inside.trim(), all.slice(0, at), isLast) ? setAside(inside) : whole;
+    });
+  return { name, asides };
+}
+
+function isAside(inside: string, before: string, isLast: boolean): boolean {
+  if (inside === '' || isTalk(inside) || DOTTED_WORD.test(inside) || hostOf(inside) || hostOf(before.trim()))
+    return true;
+  if (!isLast) return false;
+  return (
+    readCountryName(inside) !== null ||
+    (/^[\w&-]+$/.test(inside) && spellsName(`${words(inside).join('')}.com`, before))
+  );
+}
+
+/** Drops what follows a dash or a bar if it is talk, a tagline or a domain, or if a domain came first. */
+function withoutTails(text: string): Parted {
+  const [first = '', ...rest] = tidy(withoutTalk(tidy(text))).split(SEPARATOR);
+  const parted: Parted = { name: first, asides: [] };
+  let isOver = hostOf(first) !== null;
+  for (let at = 0; at < rest.length; at += 2) {
+    const [separator = '', piece = ''] = rest.slice(at, at + 2);
+    const isTagline = /[|—]/.test(separator) && words(piece).length >= SHORTEST_TAGLINE_IN_WORDS;
+    isOver ||= isTagline || isTalk(piece) || hostOf(piece) !== null;
+    if (isOver) parted.asides.push(piece);
+    else parted.name += separator + piece;
+  }
+  return parted;
+}
+
+function withoutLinks(text: string): Parted {
+  const [first = '', second] = text.split(/[\s,;]+/);
+  if (hostOf(first) && (second === undefined || hostOf(second))) return { name: first, asides: [] };
+  const asides: string[] = [];
+  const name = text.replace(WEB_LINK, (link, at: number) => {
+    if (at === 0) return hostOf(link) ?? link.replace(/^\w+:\/\/|\/.*/g, '');
+    asides.push(link);
+    return ' ';
+  });
+  return { name: hostOf(first) && /^(?:\w+:\/\/|www\.)/i.test(first) ? first : name, asides };
+}
+
+function tidy(text: string): string {
+  const trimmed = text
+    .replace(/[<>]|\(\s*\)/g, ' ')
+    .replace(/\s+/g, ' ')
+    .replace(/^[\s|,;:!–—-]+|[\s|,;:!/(–—-]+$/g, '');
+  return /[\p{L}\p{N}]/u.test(trimmed) || isMasked(trimmed) ? trimmed : '';
+}
+
+function hostOf(text: string): string | null {
+  const host = isMasked(text.replace(/(?<=\w)\/.*/, '')) ? null : readDomain(text.replace(/(?<=\w)\/.*\s.*/, ' x'));
+  return host && !NOT_AN_ENDING.test(host) ? host : null;
+}
+
+/** The victim of `directory.example/c/acme-tools/123` is "acme tools". */
+function pageName(address: string): string | undefined {
+  const [, ...path] = address.replace(/^\w+:\/\/|[?#].*/g, '').split('/');
+  const names = path.map((segment) => words(segment).join(' ')).filter((name) => /\p{L}{3}/u.test(name));
+  return names.at(-1);
+}
+
+/** A domain beside a name is often that of a parent, a supplier or the victim's internal network. */
+function resembles(host: string, name: string): boolean {
+  const label = ownLabel(host);
+  const [first = ''] = words(name);
+  const sharesWord = words(name).some((word) => word.length >= SHORTEST_TELLING_WORD && label.includes(word));
+  return sharesWord || (first.length > 1 && label.startsWith(first)) || spellsName(host, name);
+}
