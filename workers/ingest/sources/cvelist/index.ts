@@ -3,6 +3,7 @@ import { readJson } from '../../read/json.ts';
 import { wrongFile } from '../../read/wrong-file.ts';
 import type { InputFile, Parsed, Source } from '../../source.ts';
 import { fieldsOf } from '../cve-format/fields.ts';
+import { fetcher } from './fetcher.ts';
 import { readCveRecord } from './record.ts';
 
 export const cvelist: Source = {
@@ -17,6 +18,7 @@ export const cvelist: Source = {
   // The repository also holds its change logs, its schemas and the settings of its tools.
   accepts: (path) => /\.json$/i.test(path) && !/(?:^|[/\\:])(?:delta(?:Log)?|package(?:-lock)?)\.json$/i.test(path),
   parse,
+  fetcher,
 };
 
 async function* parse(file: InputFile): AsyncIterable<Parsed<CveListFact>> {

@@ -6,6 +6,7 @@ import { wrongFile } from '../../read/wrong-file.ts';
 import type { InputFile, Parsed, Source } from '../../source.ts';
 import { type Fields, fieldsOf } from '../cve-format/fields.ts';
 import { rejection } from '../cve-format/rejection.ts';
+import { fetcher } from './fetcher.ts';
 import { readNvdRecord } from './record.ts';
 
 const EXPECTED = 'an NVD 2.0 feed or API page';
@@ -19,6 +20,7 @@ export const nvd: Source = {
   },
   accepts: (path) => /\.json$/i.test(path),
   parse,
+  fetcher,
 };
 
 async function* parse(file: InputFile): AsyncIterable<Parsed<NvdFact>> {
