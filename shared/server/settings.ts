@@ -39,6 +39,8 @@ export interface Settings {
   lostKeyId: string | undefined;
   logLevel: string;
   cacheBytes: number;
+  /** Each source declares its own settings, and reads them from here. */
+  environment: NodeJS.ProcessEnv;
 }
 
 /** Where the cluster's two servers are. */
@@ -60,6 +62,7 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
     lostKeyId: values.THREATSEAL_LOST_KEY_ID,
     logLevel: values.THREATSEAL_LOG_LEVEL,
     cacheBytes: values.THREATSEAL_CACHE_MB * 2 ** 20,
+    environment: env,
   };
 }
 

@@ -2,17 +2,24 @@ import { FEEDS } from '../../shared/contract/feeds.ts';
 import type { Status } from '../../shared/contract/service.ts';
 import { shorten } from '../../shared/text.ts';
 import { readHead } from './history.ts';
+import { readStandings } from './source-state.ts';
 import type { Store } from './store.ts';
 
 export async function readStatus(store: Store, sourceNames: string[]): Promise<Status> {
-  const [head, states] = await Promise.all([readHead(store), store.sources.find().toArray()]);
+  const [head, states, standings] = await Promise.all([
+    readHead(store),
+    store.sources.find().toArray(),
+    readStandings(store),
+  ]);
   const sources = sourceNames.map((name) => {
     const state = states.find((candidate) => candidate._id === name);
+    // Until an ingest worker has taken a source on, nothing fetches it.
+    const { enabled = false, waits_because: reason } = standings.get(name) ?? {};
     return {
       name,
-      enabled: true,
+      enabled,
       last_success_at: state?.last_success_at ?? null,
-      last_error: state?.last_error ?? null,
+      last_error: enabled && reason ? `Waiting, because ${reason}` : (state?.last_error ?? null),
     };
   });
   return {

@@ -1,0 +1,63 @@
+import type { Source } from '../source.ts';
+import type { Fetcher } from './fetcher.ts';
+import { type Address, type Hosts, ownHosts } from './hosts.ts';
+import { badSetting, type Setting } from './setting.ts';
+
+/** A source with the operator's settings applied. */
+export interface Plan {
+  source: Source;
+  fetcher: Fetcher;
+  settings: unknown;
+  enabled: boolean;
+  waitsBecause: string | null;
+  hosts: Hosts;
+  secrets: string[];
+}
+
+const OFF = 'THREATSEAL_SOURCES_OFF';
+const ON = 'THREATSEAL_SOURCES_ON';
+
+/** Throws `bad_input` for a setting that cannot be used. */
+export function planSources(sources: Source[], env: NodeJS.ProcessEnv): Plan[] {
+  const names = sources.map((source) => source.name);
+  const off = readNames(env, OFF, [...names, 'all']);
+  const on = readNames(env, ON, names);
+  const contested = on.find((name) => off.includes(name));
+  if (contested) throw badSetting(ON, `names ${contested}, and so does ${OFF}`);
+  return sources.flatMap((source) => {
+    const { name, fetcher } = source;
+    if (!fetcher) return [];
+    const enabled = on.includes(name) || !(fetcher.offByDefault || off.includes(name) || off.includes('all'));
+    return { source, fetcher, enabled, ...applySettings(name, fetcher, env) };
+  });
+}
+
+export function canRun(plan: Plan): boolean {
+  return plan.enabled && plan.waitsBecause === null;
+}
+
+function readNames(env: NodeJS.ProcessEnv, setting: string, allowed: string[]): string[] {
+  const names = env[setting]?.toLowerCase().match(/[^\s,]+/g) ?? [];
+  const unknown = names.find((name) => !allowed.includes(name));
+  if (unknown) throw badSetting(setting, `names ${JSON.stringify(unknown)}, which is not one of ${allowed.join(', ')}`);
+  return names;
+}
+
+function applySettings(
+  source: string,
+  fetcher: Fetcher,
+  env: NodeJS.ProcessEnv,
+): Pick<Plan, 'settings' | 'waitsBecause' | 'hosts' | 'secrets'> {
+  const settings: Record<string, unknown> = {};
+  const addresses: Address[] = [];
+  const secrets: string[] = [];
+  for (const [key, { name, read, defaults }] of Object.entries(fetcher.settings as Record<string, Setting<unknown>>)) {
+    const value = read(env[name]?.trim() || undefined);
+    settings[key] = value;
+    if (defaults) addresses.push(...[value as string[]].flat().map((url) => ({ setting: name, url, defaults })));
+    else if (typeof value === 'string') secrets.push(value);
+  }
+  const hostsSetting = `THREATSEAL_${source.toUpperCase().replaceAll('-', '_')}_HOSTS`;
+  const hosts = ownHosts(addresses, hostsSetting, env[hostsSetting]);
+  return { settings, waitsBecause: fetcher.waitsBecause?.(settings) ?? null, hosts, secrets };
+}

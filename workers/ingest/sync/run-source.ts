@@ -1,0 +1,134 @@
+import { ThreatsealError } from '../../../shared/errors.ts';
+import { repeat } from '../../../shared/server/repeat.ts';
+import { type Lease, type SyncMemory, takeLease } from '../../catalogue/source-state.ts';
+import { recordRun } from '../../catalogue/status.ts';
+import type { Store } from '../../catalogue/store.ts';
+import type { LoadEvents } from '../loader.ts';
+import { describeSize } from '../read/bad-file.ts';
+import type { Counts } from '../tally.ts';
+import { driveFetcher, type Failure, type Journal } from './drive-fetcher.ts';
+import { createIntake } from './intake.ts';
+import type { Network } from './network.ts';
+import { createPace } from './pace.ts';
+import type { Plan } from './plan.ts';
+import { createSpool } from './spool.ts';
+import type { Line } from './transfer.ts';
+import { describeFailures, isOffline, retryDelayMs } from './verdict.ts';
+
+const RENEW_MS = 2000;
+/** A run that was killed is resumed at once; one that keeps killing its process must not download for ever. */
+const PROMPT_RESUMES = 3;
+
+export interface SyncEvents extends LoadEvents {
+  onProgress(text: string): void;
+}
+
+export interface SyncRequest {
+  store: Store;
+  network: Network;
+  plan: Plan;
+  /** `now` is the operator's word, which overrides the schedule and any pause. */
+  when: 'now' | 'if due';
+  events: SyncEvents;
+  signal: AbortSignal;
+}
+
+export interface SyncResult {
+  counts: Counts;
+  error: string | null;
+  isOffline: boolean;
+}
+
+/** One run of one source. Null if another is under way or none is due. Rejects once `signal` has stopped it. */
+export async function runSource(request: SyncRequest): Promise<SyncResult | null> {
+  const { store, network, plan, when } = request;
+  request.signal.throwIfAborted();
+  const lease = await takeLease(store, plan.source.name, when === 'now' ? null : new Date(network.now()));
+  if (!lease) return null;
+  const { signal, save, release } = hold(lease, request.signal);
+  try {
+    return await runAndRecord(
+      { ...request, signal },
+      { memory: lease.memory, save, progress: request.events.onProgress },
+    );
+  } finally {
+    await release();
+  }
+}
+
+/** Renews the lease. The signal also aborts if it is lost, as after a long freeze. */
+function hold(
+  lease: Lease,
+  stop: AbortSignal,
+): { signal: AbortSignal; save: Journal['save']; release(): Promise<void> } {
+  const ending = new AbortController();
+  const end = (): void => ending.abort(stop.reason);
+  stop.addEventListener('abort', end);
+  if (stop.aborted) end();
+
+  async function save(changes: SyncMemory): Promise<void> {
+    if (await lease.save(changes)) return;
+    ending.abort(new ThreatsealError('service_failed', 'Another process has taken this run over.'));
+    throw ending.signal.reason;
+  }
+
+  // A renewal that fails is made good by the next, or the lease lapses.
+  const stopRenewing = repeat(
+    RENEW_MS,
+    () => save({}),
+    () => {},
+  );
+  async function release(): Promise<void> {
+    stop.removeEventListener('abort', end);
+    await stopRenewing();
+    await lease.release();
+  }
+  return { signal: ending.signal, save, release };
+}
+
+async function runAndRecord(request: SyncRequest, journal: Journal): Promise<SyncResult> {
+  const { store, network, plan, signal } = request;
+  const { memory, save } = journal;
+  const startedAt = network.now();
+  const pauses = new Map(request.when === 'now' ? [] : memory.pauses?.filter(([, until]) => until > startedAt));
+  // The run counts as failed until it ends, since a killed one cannot say so.
+  const failedRuns = (memory.failures ?? 0) + 1;
+  const resumeInMs = failedRuns > PROMPT_RESUMES ? retryDelayMs(plan, failedRuns - PROMPT_RESUMES, []) : 0;
+  await save({ failures: failedRuns, due_at: new Date(startedAt + resumeInMs) });
+
+  const { counts, failures } = await fetchAndLoad(request, journal, pauses);
+  if (signal.aborted) {
+    await save({ failures: failedRuns - 1, due_at: new Date(startedAt) });
+    throw signal.reason;
+  }
+
+  const error = failures.length > 0 ? describeFailures(plan, failures) : null;
+  const endedAt = network.now();
+  const delayMs = error === null ? plan.fetcher.everyMinutes * 60_000 : retryDelayMs(plan, failedRuns, failures);
+  await recordRun(store, plan.source.name, error && plan.hosts.conceal(error));
+  await save({
+    failures: error === null ? 0 : failedRuns,
+    ended_at: new Date(endedAt),
+    due_at: new Date(endedAt + delayMs),
+    pauses: [...pauses],
+  });
+  return { counts, error, isOffline: isOffline(failures) };
+}
+
+async function fetchAndLoad(
+  { store, network, plan, events, signal }: SyncRequest,
+  journal: Journal,
+  pauses: Map<string, number>,
+): Promise<{ counts: Counts; failures: Failure[] }> {
+  const intake = createIntake(store, plan.source, events, signal);
+  const pace = createPace(network, plan.fetcher.spacingMs?.(plan.settings) ?? 0, pauses, signal);
+  const spool = createSpool();
+  const onReceived: Line['onReceived'] = (url, bytes) => {
+    if (bytes > 2 ** 20) events.onProgress(`downloading ${url.pathname.split('/').pop()}, ${describeSize(bytes)}`);
+  };
+  const failures = await driveFetcher({ plan, network, pace, spool, signal, onReceived }, intake, journal).finally(
+    spool.close,
+  );
+  await intake.flush().catch((error) => failures.push({ label: null, error }));
+  return { counts: intake.counts, failures };
+}
