@@ -13,8 +13,11 @@ export interface CuratedGang extends GangName {
 
 const MAX_KEY_LENGTH = 64;
 const MAX_NAME_WORDS = 4;
+const MAX_CUE_WORDS = 5;
+const WORD = /[\p{L}\p{N}]+/gu;
+const CLAUSE_BREAK = /[:;,!?|–—]|[.-]\s/;
 const CUE_BEFORE = 'stopransomware';
-const CUE_AFTER = /^(?:\d+ )*(?:ransomware|gang|(?:data )?extortion (?:group|gang))\b/;
+const CUE_AFTER = /^(?:\d+ )*(?:ransomware|gang|(?:data )?extortion (?:group|gang))\b/i;
 
 const CURATED = readTable(KNOWN_GANGS + SAMPLE_GANGS);
 const UNMISTAKABLE = new Set(words(UNMISTAKABLE_KEYS));
@@ -47,36 +50,42 @@ export function isUnmistakableGang(name: string): boolean {
 
 /** The sorted slugs of the curated gangs that a title clearly names. "Play" needs a cue; "LockBit" does not. */
 export function findGangs(text: string): string[] {
-  const title = words(text);
-  const slugs = new Set<string>();
-  for (let start = 0; start < title.length; start++) {
-    const found = longestNameAt(title, start);
-    if (!found) continue;
-    slugs.add(found.slug);
-    start = found.end - 1;
-  }
-  return [...slugs].sort();
+  const clauses = text.replace(/#?StopRansomware\W*/gi, `${CUE_BEFORE} `).split(CLAUSE_BREAK);
+  const slugs = clauses.flatMap((clause) => gangsInClause(clause.match(WORD) ?? []));
+  return [...new Set(slugs)].sort();
 }
 
-function longestNameAt(title: string[], start: number): { slug: string; end: number } | null {
-  for (let end = Math.min(start + MAX_NAME_WORDS, title.length); end > start; end--) {
-    const key = title.slice(start, end).join('');
-    const gang = CURATED.get(key);
-    if (gang && isClearlyMeant(key, title[start - 1], title.slice(end, end + 5))) return { slug: gang.slug, end };
+function gangsInClause(clause: string[]): string[] {
+  const slugs: string[] = [];
+  for (let start = 0; start < clause.length; start++) {
+    const found = longestNameAt(clause, start);
+    if (!found) continue;
+    slugs.push(found.slug);
+    start = found.end - 1;
+  }
+  return slugs;
+}
+
+function longestNameAt(clause: string[], start: number): { slug: string; end: number } | null {
+  for (let end = Math.min(start + MAX_NAME_WORDS, clause.length); end > start; end--) {
+    const name = clause.slice(start, end).join(' ');
+    const gang = curatedGang(name);
+    const after = clause.slice(end, end + MAX_CUE_WORDS).join(' ');
+    if (gang && isClearlyMeant(name, clause[start - 1], after)) return { slug: gang.slug, end };
   }
   return null;
 }
 
-function isClearlyMeant(key: string, before: string | undefined, after: string[]): boolean {
-  if (UNMISTAKABLE.has(key)) return true;
-  if (EVERYDAY.has(key)) return before === CUE_BEFORE && (after.length === 0 || after.join(' ') === 'ransomware');
-  return before === CUE_BEFORE || CUE_AFTER.test(after.join(' '));
+function isClearlyMeant(name: string, before: string | undefined, after: string): boolean {
+  if (isUnmistakableGang(name)) return true;
+  if (EVERYDAY.has(gangKey(name))) return before === CUE_BEFORE && /^(?:ransomware)?$/i.test(after);
+  return before === CUE_BEFORE || (/[A-Z\d]/.test(name) && CUE_AFTER.test(after));
 }
 
 function readTable(table: string): Map<string, CuratedGang> {
   const byKey = new Map<string, CuratedGang>();
   for (const entry of table.split(';')) {
-    const [name, ...aliases] = entry.trim().split('|');
+    const [name, ...aliases] = entry.split('|').map((spelling) => spelling.trim());
     if (!name) continue;
     const gang = { slug: words(name.replaceAll("'", '')).join('-'), name, aliases };
     for (const spelling of [name, ...aliases]) byKey.set(gangKey(spelling), gang);

@@ -9,6 +9,6 @@ export const UNMISTAKABLE_KEYS = `
 
 /** Gang keys that read as plain English even before "ransomware", as in "Global Ransomware Trends". */
 export const EVERYDAY_KEYS = `
-  agenda gentlemen global globalgroup hunters insane insaneransomware j jransomware killransomware leakeddata payload
-  ransomed redalert redransomware silent underground unsafe wallstreet zerotolerance
+  agenda barracuda gentlemen global globalgroup helix hunters insane insaneransomware j jransomware killransomware
+  leakeddata payload ransomed redalert redransomware silent storm underground unsafe wallstreet zerotolerance
 `;
