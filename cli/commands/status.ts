@@ -27,7 +27,12 @@ function printStatus({ counts, sources }: Status): void {
   );
   console.log();
   printTable(
-    ['SOURCE', 'LAST SUCCESS', 'LAST ERROR'],
-    sources.map((source) => [source.name, source.last_success_at ?? 'never', source.last_error ?? '']),
+    ['SOURCE', 'SYNC', 'LAST SUCCESS', 'LAST ERROR'],
+    sources.map((source) => [
+      source.name,
+      source.enabled ? 'on' : 'off',
+      source.last_success_at ?? 'never',
+      source.last_error ?? '',
+    ]),
   );
 }

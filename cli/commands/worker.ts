@@ -4,6 +4,7 @@ import type { Context } from '../../shared/server/context.ts';
 /** Loaded on demand, so that a process holds only its own role's code. */
 const ROLES: Record<string, () => Promise<(context: Context) => Promise<void>>> = {
   query: async () => (await import('../../workers/query/start.ts')).startQueryWorker,
+  ingest: async () => (await import('../../workers/ingest/start.ts')).startIngestWorker,
 };
 
 export function declareWorker(program: Command): void {

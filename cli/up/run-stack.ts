@@ -10,10 +10,13 @@ import { DEFAULT_PORT, readSettings, type Settings } from '../../shared/server/s
 import { readHead } from '../../workers/catalogue/history.ts';
 import { seedSample } from '../../workers/catalogue/seed-sample.ts';
 import { openStore } from '../../workers/catalogue/store.ts';
+import { SOURCES } from '../../workers/ingest/sources/index.ts';
+import { announcePlans, planSources } from '../../workers/ingest/sync/plan.ts';
 import { findStack, removeStack, writeStack } from '../stack-file.ts';
 import { stopSignal, whenAborted } from '../stop-signal.ts';
 import { printBanner } from './banner.ts';
 import { isOnThisMachine, provideServers } from './provide-servers.ts';
+import { startSync } from './start-sync.ts';
 import { superviseRole } from './supervise-role.ts';
 
 export interface UpOptions {
@@ -42,11 +45,13 @@ async function startStack(
   resources: Resources,
   stop: AbortSignal,
 ): Promise<{ serverLost: Promise<never> }> {
+  const plans = planSources(SOURCES, settings.environment);
   const { servers, serverLost } = await provideServers(settings, resources);
   stop.throwIfAborted();
   const db = resources.keep(await openDatabase(servers.mongodbUri), (open) => open.client.close());
   const store = await openStore(db);
   if (options.sample && isOnThisMachine(servers.mongodbUri)) await seedSample(store);
+  await announcePlans(store, plans);
 
   const env = {
     THREATSEAL_LOG_LEVEL: 'warn',
@@ -55,7 +60,7 @@ async function startStack(
     REDIS_URL: servers.redisUrl,
     PORT: String(settings.port || (await getPort({ host: settings.host, port: settings.port ?? DEFAULT_PORT }))),
   };
-  // The gateway is started last, and so stopped first: its requests drain while the workers still answer.
+  // The gateway is started after the query worker, and so stopped before it: its requests drain while that still answers.
   const roles = [['worker', 'query'], ['gateway']].map((args) =>
     resources.keep(superviseRole(args, env), (role) => role.stop()),
   );
@@ -67,6 +72,8 @@ async function startStack(
     removeStack(settings.dataDir),
   );
   printBanner({ url, dataDir: settings.dataDir, head: await readHead(store), newKey: await firstKey(db) });
+  // After the banner, so that its progress follows it.
+  if (options.sync) await Promise.race([startSync(env, resources), whenAborted(stop), serverLost]);
   return { serverLost };
 }
 

@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
+import { createInterface } from 'node:readline';
 import { ThreatsealError } from '../../shared/errors.ts';
 import { EXIT } from '../exit.ts';
 
@@ -13,8 +14,8 @@ export interface SupervisedRole {
   stop(): Promise<void>;
 }
 
-/** Runs one role as a process of its own, and starts it again whenever it dies. */
-export function superviseRole(args: string[], env: NodeJS.ProcessEnv): SupervisedRole {
+/** Runs one role as a process of its own, and starts it again whenever it dies. `onLog` takes over its log. */
+export function superviseRole(args: string[], env: NodeJS.ProcessEnv, onLog?: (line: string) => void): SupervisedRole {
   const title = `\`threatseal ${args.join(' ')}\``;
   let child: ChildProcess | null = null;
   let restarting: NodeJS.Timeout | undefined;
@@ -24,7 +25,12 @@ export function superviseRole(args: string[], env: NodeJS.ProcessEnv): Supervise
   const ready = new Promise<void>((resolve, reject) => {
     const launch = (): void => {
       // Detached, it misses the terminal's Ctrl-C, so that `up` decides the order of stopping.
-      child = fork(MAIN, args, { env, detached: true, stdio: ['ignore', 'inherit', 'inherit', 'ipc'] });
+      child = fork(MAIN, args, {
+        env,
+        detached: true,
+        stdio: ['ignore', 'inherit', onLog ? 'pipe' : 'inherit', 'ipc'],
+      });
+      if (onLog && child.stderr) createInterface(child.stderr).on('line', onLog);
       child.once('message', () => {
         if (state === 'starting') state = 'running';
         pause = RESTART_PAUSE_MS;

@@ -128,6 +128,7 @@ export async function syncFrom(
     onBatch: async () => {},
     onRejected: (where: string, reason: string) => problems.push(`${where}: ${reason}`),
     onWarning: (message: string) => problems.push(message),
+    onTransfer: () => {},
     onProgress: (text: string) => progress.push(text),
   };
   try {

@@ -1,3 +1,5 @@
+import { saveStanding } from '../../catalogue/source-state.ts';
+import type { Store } from '../../catalogue/store.ts';
 import type { Source } from '../source.ts';
 import type { Fetcher } from './fetcher.ts';
 import { type Address, type Hosts, ownHosts } from './hosts.ts';
@@ -34,6 +36,15 @@ export function planSources(sources: Source[], env: NodeJS.ProcessEnv): Plan[] {
 
 export function canRun(plan: Plan): boolean {
   return plan.enabled && plan.waitsBecause === null;
+}
+
+/** The status is served by processes that may have other settings, so it reads these from MongoDB. */
+export async function announcePlans(store: Store, plans: Plan[]): Promise<void> {
+  await Promise.all(
+    plans.map(({ source, enabled, waitsBecause }) =>
+      saveStanding(store, source.name, { enabled, waits_because: waitsBecause }),
+    ),
+  );
 }
 
 function readNames(env: NodeJS.ProcessEnv, setting: string, allowed: string[]): string[] {

@@ -21,6 +21,8 @@ const PROMPT_RESUMES = 3;
 
 export interface SyncEvents extends LoadEvents {
   onProgress(text: string): void;
+  /** While a large file arrives. */
+  onTransfer(text: string): void;
 }
 
 export interface SyncRequest {
@@ -124,7 +126,7 @@ async function fetchAndLoad(
   const pace = createPace(network, plan.fetcher.spacingMs?.(plan.settings) ?? 0, pauses, signal);
   const spool = createSpool();
   const onReceived: Line['onReceived'] = (url, bytes) => {
-    if (bytes > 2 ** 20) events.onProgress(`downloading ${url.pathname.split('/').pop()}, ${describeSize(bytes)}`);
+    if (bytes > 2 ** 20) events.onTransfer(`downloading ${url.pathname.split('/').pop()}, ${describeSize(bytes)}`);
   };
   const failures = await driveFetcher({ plan, network, pace, spool, signal, onReceived }, intake, journal).finally(
     spool.close,

@@ -1,0 +1,98 @@
+import { ThreatsealError } from '../shared/errors.ts';
+import type { Context } from '../shared/server/context.ts';
+import { FAIL_FAST } from '../shared/server/redis.ts';
+import { openStore } from '../workers/catalogue/store.ts';
+import { SOURCES } from '../workers/ingest/sources/index.ts';
+import { describeCounts } from '../workers/ingest/sync/describe-counts.ts';
+import { openNetwork } from '../workers/ingest/sync/network.ts';
+import { type Plan, planSources } from '../workers/ingest/sync/plan.ts';
+import { runSource, type SyncRequest, type SyncResult } from '../workers/ingest/sync/run-source.ts';
+import { type Watcher, watchRun } from '../workers/ingest/sync/watch-run.ts';
+import { type Counts, createTally } from '../workers/ingest/tally.ts';
+import { EXIT } from './exit.ts';
+import { keepHeapSmall } from './heap.ts';
+import { printable, printJson } from './output.ts';
+import { createProgress, type Progress } from './progress.ts';
+import { stopSignal } from './stop-signal.ts';
+
+const BUSY_POLL_MS = 1000;
+const MAX_REJECTIONS_SHOWN = 10;
+
+interface Report extends Counts {
+  source: string;
+  outcome: 'synced' | 'failed' | 'waiting';
+  error: string | null;
+}
+
+export async function syncNow(context: Context, name: string | undefined, options: { json?: boolean }): Promise<void> {
+  keepHeapSmall();
+  const { environment } = context.settings;
+  const plans = choosePlans(planSources(SOURCES, environment), name);
+  const network = context.resources.keep(openNetwork(environment), ({ dispatcher }) => dispatcher.destroy());
+  const store = await openStore(await context.database());
+  const redis = await context.redis(FAIL_FAST);
+  const progress = createProgress();
+  const signal = stopSignal();
+
+  const reports: Report[] = [];
+  for (const plan of plans) {
+    const events = watchRun(plan.source.name, redis, showOn(progress));
+    const report = await syncOne({ store, network, plan, when: 'now', events, signal }, progress);
+    reports.push(report);
+    if (!options.json) console.log(printable(describe(report)));
+  }
+  if (options.json) printJson({ sources: reports });
+  if (reports.some(({ outcome }) => outcome === 'failed')) process.exitCode = EXIT.serviceFailed;
+}
+
+/** Quick sources first. */
+function choosePlans(plans: Plan[], name: string | undefined): Plan[] {
+  const named = plans.find(({ source }) => source.name === name);
+  const enabled = plans.filter((plan) => plan.enabled);
+  if (named && !named.enabled) {
+    throw new ThreatsealError('bad_input', `${name} is off. THREATSEAL_SOURCES_ON=${name} turns it on.`);
+  }
+  if (named?.waitsBecause) throw new ThreatsealError('bad_input', `${name} is waiting, because ${named.waitsBecause}`);
+  if (enabled.length === 0) throw new ThreatsealError('bad_input', 'THREATSEAL_SOURCES_OFF turns every source off.');
+  return named ? [named] : enabled.toSorted((a, b) => Number(a.fetcher.bulk ?? 0) - Number(b.fetcher.bulk ?? 0));
+}
+
+async function syncOne(request: SyncRequest, progress: Progress): Promise<Report> {
+  const { source, waitsBecause } = request.plan;
+  if (waitsBecause) return { source: source.name, outcome: 'waiting', error: waitsBecause, ...createTally().counts };
+  try {
+    const { error, counts } = await runWhenFree(request, progress);
+    return { source: source.name, outcome: error === null ? 'synced' : 'failed', error, ...counts };
+  } catch (error) {
+    if (!request.signal.aborted) throw error;
+    throw new ThreatsealError('service_failed', `Stopped during ${source.name}. Its next run goes on from here.`);
+  } finally {
+    progress.clear();
+  }
+}
+
+async function runWhenFree(request: SyncRequest, progress: Progress): Promise<SyncResult> {
+  let result = await runSource(request);
+  if (!result) progress.say(`${request.plan.source.name}: waiting for a run that is under way`);
+  while (!result) {
+    await request.network.sleep(BUSY_POLL_MS, request.signal);
+    result = await runSource(request);
+  }
+  return result;
+}
+
+function showOn(progress: Progress): Watcher {
+  let rejections = 0;
+  return {
+    progress: progress.update,
+    rejected(line) {
+      if (++rejections <= MAX_REJECTIONS_SHOWN) progress.say(line);
+    },
+    warning: (line) => progress.say(`warning: ${line}`),
+  };
+}
+
+function describe({ source, outcome, error, ...counts }: Report): string {
+  if (outcome === 'waiting') return `${source} is waiting, because ${error}`;
+  return outcome === 'failed' ? `${source} failed: ${error}` : `${source}: ${describeCounts(counts)}`;
+}

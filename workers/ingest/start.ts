@@ -1,0 +1,65 @@
+import { setMaxListeners } from 'node:events';
+import type { Context } from '../../shared/server/context.ts';
+import { outageReporter } from '../../shared/server/log.ts';
+import { FAIL_FAST } from '../../shared/server/redis.ts';
+import { readStandings } from '../catalogue/source-state.ts';
+import { openStore, type Store } from '../catalogue/store.ts';
+import { SOURCES } from './sources/index.ts';
+import { openNetwork } from './sync/network.ts';
+import { announcePlans, canRun, type Plan, planSources } from './sync/plan.ts';
+import { createRunLog } from './sync/run-log.ts';
+import { runSource } from './sync/run-source.ts';
+import { openLane } from './sync/schedule.ts';
+import { watchRun } from './sync/watch-run.ts';
+
+/** Bulk sources have a queue of their own, so that they can never take a quick one's slot. */
+const LANES = [
+  { queue: 'ingest-quick', slots: 8, bulk: false },
+  { queue: 'ingest-bulk', slots: 3, bulk: true },
+];
+/** On a new catalogue, bulk sources wait up to this long for the quick ones' first runs. */
+const HEAD_START_MS = 20_000;
+
+/** Resolves once every source is scheduled. */
+export async function startIngestWorker(context: Context): Promise<void> {
+  const { settings, log, resources } = context;
+  const plans = planSources(SOURCES, settings.environment);
+  const network = resources.keep(openNetwork(settings.environment), ({ dispatcher }) => dispatcher.destroy());
+  const store = await openStore(await context.database());
+  const redis = await context.redis(FAIL_FAST);
+  const runLog = createRunLog(log);
+  const outage = outageReporter(log, 'Syncing');
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const headStartEnds = Date.now() + HEAD_START_MS;
+  setMaxListeners(plans.length, signal);
+
+  async function runIfDue(name: string): Promise<void> {
+    const plan = plans.find(({ source }) => source.name === name);
+    if (!plan || !canRun(plan)) return;
+    if (plan.fetcher.bulk && Date.now() < headStartEnds && !(await haveQuickOnesRun(store, plans))) return;
+    const events = watchRun(name, redis, runLog.watcher(name));
+    const result = await runSource({ store, network, plan, when: 'if due', events, signal });
+    if (result) runLog.ended(name, result);
+    outage.worked();
+  }
+
+  await announcePlans(store, plans);
+  for (const { source, enabled, waitsBecause } of plans) {
+    if (enabled && waitsBecause)
+      log.info({ source: source.name }, `${source.name} is waiting, because ${waitsBecause}`);
+  }
+  for (const { bulk, ...lane } of LANES) {
+    const sources = plans.filter(({ fetcher }) => Boolean(fetcher.bulk) === bulk).map(({ source }) => source.name);
+    await openLane(context, { ...lane, sources }, (name) =>
+      runIfDue(name).catch((error) => (signal.aborted ? undefined : outage.failed(error))),
+    );
+  }
+  // Kept last, and so closed first: the lanes then wait for runs that are already stopping.
+  resources.keep(stopping, () => stopping.abort());
+}
+
+async function haveQuickOnesRun(store: Store, plans: Plan[]): Promise<boolean> {
+  const standings = await readStandings(store);
+  return plans.every((plan) => plan.fetcher.bulk || !canRun(plan) || standings.get(plan.source.name)?.ended_at);
+}

@@ -1,0 +1,61 @@
+import { Queue, Worker } from 'bullmq';
+import type { Context } from '../../../shared/server/context.ts';
+import { outageReporter } from '../../../shared/server/log.ts';
+import { FAIL_FAST, PATIENT, REDIS_PREFIX } from '../../../shared/server/redis.ts';
+import { repeat } from '../../../shared/server/repeat.ts';
+
+/**
+ * A source's scheduler only asks whether a run is due, and MongoDB knows the answer. So a wiped Redis or a restart
+ * fetches nothing that is fresh, and a retry or a killed worker's run needs no job of its own.
+ */
+const TICK_MS = 5000;
+const REPAIR_MS = 2000;
+
+export interface Lane {
+  queue: string;
+  /** Runs at once, in this worker. */
+  slots: number;
+  sources: string[];
+}
+
+/** Calls `tick` for each of the lane's sources every few seconds, on whichever worker has a free slot. */
+export async function openLane(context: Context, lane: Lane, tick: (source: string) => Promise<void>): Promise<void> {
+  const { log, resources } = context;
+  const redis = await context.redis(FAIL_FAST);
+  const queue = new Queue(lane.queue, {
+    connection: redis,
+    prefix: REDIS_PREFIX,
+    streams: { events: { maxLen: 100 } },
+  });
+  // The connection reports its own faults.
+  queue.on('error', () => {});
+  resources.keep(queue, () => queue.close());
+  await repairSchedulers(queue, lane.sources);
+  const outage = outageReporter(log, `The queue ${lane.queue}`);
+  const repair = (): Promise<void> => repairSchedulers(queue, lane.sources).then(outage.worked);
+  resources.keep(repeat(REPAIR_MS, repair, outage.failed), (stop) => stop());
+
+  const worker = new Worker(lane.queue, (job) => tick(job.name), {
+    connection: await context.redis(PATIENT),
+    prefix: REDIS_PREFIX,
+    concurrency: lane.slots,
+    runRetryDelay: 250,
+  });
+  worker.on('error', (err) => log.debug({ err }, 'The queue is failing'));
+  resources.keep(worker, () => worker.close(redis.status !== 'ready'));
+  await worker.waitUntilReady();
+}
+
+/** A wipe loses the schedulers, and a worker killed just as it took a job leaves one without its next. */
+async function repairSchedulers(queue: Queue, sources: string[]): Promise<void> {
+  const schedulers = await queue.getJobSchedulers();
+  for (const name of sources) {
+    const nextAt = schedulers.find((scheduler) => scheduler?.key === name)?.next ?? 0;
+    if (nextAt > Date.now() - 2 * TICK_MS) continue;
+    await queue.upsertJobScheduler(
+      name,
+      { every: TICK_MS },
+      { name, opts: { removeOnComplete: true, removeOnFail: true } },
+    );
+  }
+}
