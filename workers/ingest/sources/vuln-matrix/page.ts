@@ -25,7 +25,7 @@ const STRAY_ROW = /^\s*\|.*CVE\W\d.*$/gim;
 export async function readPage(file: InputFile): Promise<Page> {
   const text = await readText(file);
   // Another source's file can be large, and is not worth lexing.
-  const tokens = /^\s*[{[]\s*["{]/.test(text) || !text.includes('|') ? [] : marked.lexer(text);
+  const tokens: Token[] = /^\s*[{[]\s*["{]/.test(text) || !text.includes('|') ? [] : marked.lexer(text);
   const rows = tokens.filter(isTable).flatMap(readRows);
   if (rows.length === 0) throw wrongFile(file, EXPECTED, text);
   if (stopsInRow(text, tokens)) throw cutShort(file, 'it ends in the middle of a table row');
