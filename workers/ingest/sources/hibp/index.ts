@@ -4,6 +4,8 @@ import { readJson } from '../../read/json.ts';
 import { isObject } from '../../read/values.ts';
 import { wrongFile } from '../../read/wrong-file.ts';
 import type { InputFile, Parsed, Source } from '../../source.ts';
+import { address } from '../../sync/setting.ts';
+import { wholeFile } from '../../sync/whole-file.ts';
 import { readEntry } from './entry.ts';
 
 export const hibp: Source<BreachFact> = {
@@ -15,6 +17,7 @@ export const hibp: Source<BreachFact> = {
   },
   accepts: (path) => /\.json$/i.test(path),
   parse,
+  fetcher: wholeFile(address('THREATSEAL_HIBP_URL', 'https://haveibeenpwned.com/api/v3/breaches'), 360),
 };
 
 async function* parse(file: InputFile): AsyncIterable<Parsed<BreachFact>> {

@@ -33,12 +33,15 @@ const CLASSES: Record<string, RegExp> = {
 };
 
 /** A statement that lists what was affected, as against how, when or whom. */
-const LISTS_DATA =
-  /etkilen\w* (?:\S+ ){0,4}(?:veri(?:ler\w*|nin)?\b(?! sorumlu| isleyen| taban)|bilgi)|(?:veri|bilgi|kategori)\w*\W+(?:\S+ )?etkilen(?:di|mis|ebil)|veri kategori/;
+const LISTS_DATA = [
+  /(?:etkilen\w*|ihlale konu|erisilen|sizdirilan|erisim saglanmis) (?:\S+ ){0,4}(?:veri(?:ler\w*|nin)?\b(?! sorumlu| isleyen| taban)|bilgi)/,
+  /(?:veri|bilgi|kategori|numara)\w*\W+(?:\S+ )?(?:etkilen(?:di|mis|ebil)|erisildi|ele gecirildi|sizdirildi)/,
+  /veri kategori/,
+];
 const DENIAL =
   /(?:etkilen|icer|bulun|ol|yer al|edil|sizdiril|eris\w{0,2}|tutul|saklan)e?m[ae](?:di|mis|kta|kte)|haric|disinda/;
 /** A clause ends with a participle such as `oldugu` or `etkilenmedigi`. */
-const CLAUSE_END = /(?<=[dt][iu]g[iu]|m[iu]stir|birlikte)\b/;
+const CLAUSE_END = /(?<=[dt][iu]g[iu]|c[ae]gi|m[iu]stir|birlikte|olup)\b/;
 
 /** The kinds of data that the folded statements say were affected. What a clause denies is left out. */
 export function readDataClasses(statements: string[]): string[] {
@@ -56,7 +59,9 @@ export function readDataClasses(statements: string[]): string[] {
 function dataStatements(statements: string[]): string[] {
   let isOpen = false;
   return statements.filter((statement) => {
-    const isListed = LISTS_DATA.test(statement) || (isOpen && !/^(?:veri )?ihlal|^ilgili kisi/.test(statement));
+    const isListed =
+      LISTS_DATA.some((pattern) => pattern.test(statement)) ||
+      (isOpen && !/^(?:veri )?ihlal|^ilgili kisi/.test(statement));
     isOpen = isListed && !CLAUSE_END.test(statement) && (isOpen || /[:;]$/.test(statement));
     return isListed;
   });

@@ -1,6 +1,7 @@
 import type { BreachFact } from '../../../catalogue/breaches/fact.ts';
 import type { InputFile, Parsed, Source } from '../../source.ts';
-import { readCard, readDetail } from './notice.ts';
+import { kvkkFetcher } from './fetcher.ts';
+import { readCards, readDetail } from './notice.ts';
 import { readPage } from './page.ts';
 
 export const kvkk: Source<BreachFact> = {
@@ -12,10 +13,11 @@ export const kvkk: Source<BreachFact> = {
   },
   accepts: (path) => /\.html?$|(?:^|\/)Icerik\/\d+\/[^/]+$/i.test(path),
   parse,
+  fetcher: kvkkFetcher,
 };
 
 async function* parse(file: InputFile): AsyncIterable<Parsed<BreachFact>> {
   const page = await readPage(file);
-  if ('cards' in page) yield* page.cards.flatMap((card, index) => readCard(card, index + 1) ?? []);
+  if ('cards' in page) yield* readCards(page.cards);
   else yield readDetail(file, page);
 }

@@ -15,8 +15,12 @@ const NOTICE_HEADING = /^(?:kamuoyu duyurusu|veri ihlali? bildirimi)\W*$|^kamuoy
 /** `8467.html` or `kvkk-8467-name.html`, but not `page-2.html` or `2025-11-06.html`. */
 const NUMBERED_FILE = /(?:^|[/\\:])(?:(?:kvkk|icerik|detail|notice)[-_])?(\d+)(?:[-_][a-z][^/\\]*)?\.html?(?:\.gz)?$/i;
 
+export function readCards(cards: Card[]): Parsed<BreachFact>[] {
+  return cards.flatMap((card, index) => readCard(card, index + 1) ?? []);
+}
+
 /** Null for an announcement that is not about a breach. */
-export function readCard(card: Card, position: number): Parsed<BreachFact> | null {
+function readCard(card: Card, position: number): Parsed<BreachFact> | null {
   const address = readAddress(card.link);
   if (!address || !card.title) {
     return { rejected: { where: `card ${position}`, reason: 'it has no titled link to /Icerik/NUMBER' } };
@@ -46,7 +50,7 @@ export function readDetail(file: InputFile, page: DetailPage): Parsed<BreachFact
   });
 }
 
-interface Address {
+export interface Address {
   number: string;
   path: string;
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { selectOne } from 'css-select';
 import type { AnyNode, Element } from 'domhandler';
 import { textContent } from 'domutils';
@@ -5,17 +6,19 @@ import { parseDocument } from 'htmlparser2';
 import { htmlToText } from '../../../../shared/html.ts';
 import { type BreachFact, breachFact, toSummary } from '../../../catalogue/breaches/fact.ts';
 import { badFile, cutShort } from '../../read/bad-file.ts';
+import { readWhole } from '../../read/text.ts';
 import { wrongFile } from '../../read/wrong-file.ts';
 import type { InputFile, Parsed } from '../../source.ts';
-import { accessionIn, describeFiling, type Filing } from './filing.ts';
+import { describeFiling, type Filing } from './filing.ts';
 import { itemText } from './item-text.ts';
 
 /** A report's document does not hold its own accession number, so that comes from its path. */
-export function readDocument(file: InputFile, html: string): Parsed<BreachFact> {
+export async function readDocument(file: InputFile, accession: string | null): Promise<Parsed<BreachFact>> {
+  const bytes = await readWhole(file);
+  const html = new TextDecoder(isUtf8(bytes) ? 'utf-8' : 'windows-1252').decode(bytes);
   const text = htmlToText(html);
   if (!/\bform\s+8\W?K\b|^item\s*\d\.\d\d/im.test(text)) throw wrongFile(file, 'a Form 8-K or a search answer', html);
   if (!/<\/(?:body|html)\s*>/i.test(html)) throw cutShort(file, 'its HTML is never closed');
-  const accession = accessionIn(file.name);
   if (!accession) {
     throw badFile(file, "needs the filing's accession number in its path, as in 0001234567-25-000001.htm");
   }

@@ -1,11 +1,10 @@
-import { isUtf8 } from 'node:buffer';
 import type { BreachFact } from '../../../catalogue/breaches/fact.ts';
 import { peek } from '../../read/bytes.ts';
 import { readJson } from '../../read/json.ts';
-import { readWhole } from '../../read/text.ts';
 import { SAMPLE_BYTES } from '../../read/wrong-file.ts';
 import type { InputFile, Parsed, Source } from '../../source.ts';
 import { readDocument } from './document.ts';
+import { secFetcher } from './fetcher.ts';
 import { accessionIn } from './filing.ts';
 import { readHit, readSearch } from './search.ts';
 
@@ -18,14 +17,14 @@ export const sec: Source<BreachFact> = {
   },
   accepts: (path) => /\.json$/i.test(path) || (/\.html?$/i.test(path) && accessionIn(path) !== null),
   parse,
+  fetcher: secFetcher,
 };
 
 async function* parse(input: InputFile): AsyncIterable<Parsed<BreachFact>> {
   const { head, bytes } = await peek(input.bytes, SAMPLE_BYTES);
   const file = { ...input, bytes };
   if (head.toString().trimStart().startsWith('<')) {
-    const whole = await readWhole(file);
-    yield readDocument(file, whole.toString(isUtf8(whole) ? 'utf8' : 'latin1'));
+    yield await readDocument(file, accessionIn(file.name));
     return;
   }
   const { hits } = readSearch(file, await readJson(file));

@@ -4,8 +4,10 @@ const HEADING = /^(?:Item|ITEM)\s*(\d\s?\.\s?\d\d)(?:\s?\([a-z]\))?(?![\d,)]|\s?
 const CAPTION =
   /^(?:(?:Material\s+)?Cyber\s?-?security\s+Incidents?|Material\s+Events?)(?![ ,]+[a-z])[\s.:–—-]*|^(?:MATERIAL\s+)?CYBERSECURITY\s+INCIDENTS?[\s.:]*/;
 const SENTENCE_CASE_CAPTION = /^material cybersecurity incidents?(?:[.:]\s*|\n)/i;
-const CLOSING_MATTER =
-  /^(?:signatures?\W*$|pursuant to the requirements of the securities|.{0,60}forward.looking (?:statements?|information)\W*$|(?:cautionary (?:note|statement)|forward.looking statements?[.:])|(?:this|certain|the information|statements)\b[^.\n]{0,160}\bforward.looking statements)/im;
+const SIGNATURES = /^(?:signatures?\W*$|pursuant to the requirements of the securities)/im;
+/** The caution's heading, or the first sentence that speaks of it. */
+const LEGAL_CAUTION =
+  /^cautionary (?:note|statement)|(?:^|(?<=\.\s))[^.\n]*\bforward.looking (?:statements?|information)/im;
 const PAGE_FURNITURE = /^(?:-? ?\d{1,2} ?-?|table of contents)$\n?/gim;
 
 /** What a report says under one item, up to the next item, the legal caution or the signatures. Empty if nothing. */
@@ -23,5 +25,6 @@ export function itemText(report: string, item: string): string {
 
 function readSection(section: string): string {
   const body = section.replace(CAPTION, '').replace(SENTENCE_CASE_CAPTION, '');
-  return body.slice(0, CLOSING_MATTER.exec(body)?.index).replace(PAGE_FURNITURE, '').trim();
+  const end = Math.min(...[SIGNATURES, LEGAL_CAUTION].map((pattern) => pattern.exec(body)?.index ?? body.length));
+  return body.slice(0, end).replace(PAGE_FURNITURE, '').trim();
 }

@@ -6,14 +6,14 @@ import { wrongFile } from '../../read/wrong-file.ts';
 import type { InputFile, Parsed } from '../../source.ts';
 import { accessionIn, describeFiling, type Filing } from './filing.ts';
 
-export interface SearchPage {
+interface SearchPage {
   /** Over all pages. */
   total: number;
   hits: unknown[];
 }
 
 /** A hit is one document of a filing: the report itself, or an exhibit. */
-interface Hit extends Filing {
+export interface Hit extends Filing {
   filedAt: string;
   /** The report's file name; null for an exhibit. */
   report: string | null;

@@ -1,0 +1,77 @@
+import { badFile } from '../../read/bad-file.ts';
+import type { InputFile } from '../../source.ts';
+import type { Fetcher, Run } from '../../sync/fetcher.ts';
+import { address, below } from '../../sync/setting.ts';
+import { type Address, readAddress, readCards, readDetail, readOrganization } from './notice.ts';
+import { type ListPage, readPage } from './page.ts';
+
+interface Settings {
+  url: string;
+}
+
+interface State {
+  /** The number of every notice that a list has shown. */
+  listed: string[];
+  /** Those whose own page has yet to load. */
+  unread: Address[];
+}
+
+const MAX_PAGES = 100;
+/** After this many, the site is taken to be down, and the other notices wait for the next run. */
+const MAX_FAILURES = 3;
+
+export const kvkkFetcher: Fetcher<Settings, State> = {
+  everyMinutes: 180,
+  settings: { url: address('THREATSEAL_KVKK_URL', 'https://www.kvkk.gov.tr', ['kvkk.gov.tr']) },
+  spacingMs: () => 1000,
+  async fetch(run) {
+    const { listed, unread } = run.state ?? { listed: [], unread: [] };
+    const fresh = await walkList(run, new Set(listed));
+    const state = { listed: [...listed, ...fresh.map(({ number }) => number)], unread: [...fresh, ...unread] };
+    await run.checkpoint(state);
+    await loadNotices(run, state);
+  },
+};
+
+/** Loads list pages, newest first, up to one that ends in a known notice. Gives the new ones. */
+async function walkList(run: Run<Settings, State>, known: Set<string>): Promise<Address[]> {
+  const fresh = new Map<string, Address>();
+  for (let page = 1; page <= MAX_PAGES; page++) {
+    const download = await run.download(below(run.settings.url, 'veri-ihlali-bildirimi/', { page }));
+    const { cards, lastPage } = await download.read(readList);
+    await run.load(`list page ${page}`, readCards(cards));
+    const notices = cards.flatMap((card) => (readOrganization(card.title) && readAddress(card.link)) || []);
+    for (const notice of notices) if (!known.has(notice.number)) fresh.set(notice.number, notice);
+    if (page >= lastPage || known.has(notices.at(-1)?.number ?? '')) break;
+  }
+  return [...fresh.values()];
+}
+
+async function readList(file: InputFile): Promise<ListPage> {
+  const page = await readPage(file);
+  if ('cards' in page) return page;
+  throw badFile(file, 'is one notice, where the list of notices was expected');
+}
+
+async function loadNotices(run: Run<Settings, State>, { listed, unread }: State): Promise<void> {
+  const failed: Address[] = [];
+  for (const [at, notice] of unread.entries()) {
+    run.progress(`notice ${at + 1} of ${unread.length}`);
+    if (!(await run.attempt(`notice ${notice.number}`, () => loadNotice(run, notice)))) failed.push(notice);
+    // Failures go last, so that a few broken pages cannot hold up the rest for ever.
+    await run.checkpoint({ listed, unread: [...unread.slice(at + 1), ...failed] });
+    if (failed.length >= MAX_FAILURES) return;
+  }
+}
+
+async function loadNotice(run: Run<Settings, State>, { number, path }: Address): Promise<void> {
+  // The authority withdraws old notices.
+  const download = await run.download(below(run.settings.url, path), { tolerate: [404, 410] });
+  if (download.status >= 400) return;
+  const parsed = await download.read(async (file) => {
+    const page = await readPage(file);
+    if ('cards' in page) throw badFile(file, 'is a list, where one notice was expected');
+    return readDetail(file, { ...page, link: path });
+  });
+  await run.load(`notice ${number}`, [parsed]);
+}
