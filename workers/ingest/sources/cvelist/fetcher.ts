@@ -3,7 +3,7 @@ import type { Fetcher } from '../../sync/fetcher.ts';
 import { address, below } from '../../sync/setting.ts';
 import { loadArchive } from './archive.ts';
 import { changesAfter, fetchChanges, retryOwed } from './changes.ts';
-import { type DeltaLog, readDeltaLog } from './delta-log.ts';
+import { readDeltaLog } from './delta-log.ts';
 import type { CveListRun, Settings, State } from './sync-state.ts';
 
 const HOUR_MS = 3_600_000;
