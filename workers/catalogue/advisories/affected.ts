@@ -24,6 +24,10 @@ export function mergeProducts(products: ListedProduct[]): Advisory['affected'] {
 }
 
 function toStatement({ vendor, product }: ListedProduct, text: string): Statement {
-  const versions = readCveEntry({ versions: toVersionItems(text) }, { vendor, product });
+  const read = (written: string): ReturnType<typeof readCveEntry> =>
+    readCveEntry({ versions: toVersionItems(written) }, { vendor, product });
+  const asWritten = read(text);
+  // A range may hold no spaces, so publishers write `<V17_Update_8`.
+  const versions = asWritten.ranges.every(({ readable }) => readable) ? asWritten : read(text.replaceAll('_', ' '));
   return { source: 'csaf', vendor, product, cpes: [], purl: null, ...versions };
 }

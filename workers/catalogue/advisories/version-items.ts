@@ -3,7 +3,13 @@ interface VersionItem {
   status: 'affected' | 'unaffected';
 }
 
-const VERS_PREFIX = /^vers:[\w.+-]+\//i;
+/** Some publishers put it after the operator, or leave the scheme out. */
+const VERS_PREFIX = /vers:[\w.+-]*\/_?/i;
+
+/** In `<V1.5_with_Ethernet`, the words say which devices, and are no part of the version. */
+const CONDITION = /(?<=\d)_{1,3}(?:with|without|except)_[^|]*/gi;
+/** Its bound could not be paired, and the other half alone would claim too much. */
+const PROSE_WITH_BOUND = /^[^<>]+>/;
 
 /**
  * Turns a `vers:` range, or the same without its prefix, into the `versions[]` of a CVE record: `>=1|<2|!=1.5|3` is
@@ -11,9 +17,14 @@ const VERS_PREFIX = /^vers:[\w.+-]+\//i;
  */
 export function toVersionItems(text: string): VersionItem[] {
   const constraints = withoutPrefix(text.trim())
+    .replace(CONDITION, '')
+    .replace(/_+(?=[<>|])/g, ' ')
     .split('|')
-    .map((constraint) => constraint.trim())
+    .map((constraint) => constraint.trim().replace(/^=([<>])/, '$1='))
     .filter(Boolean);
+  if (constraints.length > 1 && constraints.some((one) => PROSE_WITH_BOUND.test(one))) {
+    return [{ version: text, status: 'affected' }];
+  }
   const isExclusion = (constraint: string): boolean => constraint.startsWith('!=');
   const excluded = constraints.filter(isExclusion).map((constraint) => constraint.slice(2));
   const included = pairBounds(constraints.filter((constraint) => !isExclusion(constraint)));

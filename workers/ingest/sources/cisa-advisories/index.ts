@@ -1,6 +1,10 @@
 import type { AdvisoryFact } from '../../../catalogue/advisories/fact.ts';
 import type { Source } from '../../source.ts';
+import { address } from '../../sync/setting.ts';
+import { wholeFile } from '../../sync/whole-file.ts';
 import { parseAdvisories } from './parse.ts';
+
+const FEED_URL = 'https://www.cisa.gov/cybersecurity-advisories/cybersecurity-advisories.xml';
 
 export const cisaAdvisories: Source<AdvisoryFact> = {
   name: 'cisa-advisories',
@@ -11,4 +15,5 @@ export const cisaAdvisories: Source<AdvisoryFact> = {
   },
   accepts: (path) => /\.(?:xml|rss)$/i.test(path),
   parse: parseAdvisories,
+  fetcher: wholeFile(address('THREATSEAL_CISA_ADVISORIES_URL', FEED_URL), 60),
 };

@@ -12,7 +12,10 @@ import { readSeverity } from './severity.ts';
 
 const SUMMARY_LIMIT = 1000;
 const SUMMARY_CATEGORIES = ['summary', 'description', 'details'];
-const ABOUT_A_REVISION = /^(?:update|revision)\b/i;
+/** Older documents file a banner, a bare heading or the finder's credit as their summary. */
+const BANNER = /^(?:ATTENTION|Vendor):|^[A-Z\W]*$|^\w+$/;
+const CREDIT = /^[^.]{0,120}(?:reported|identified) th(?:is|ese|e) (?:vulnerabilit|issue)\w*(?: to [^.,]{1,40})?\.$/;
+const SIDE_NOTE = /^(?:update|revision)\b|\bnotice$/i;
 
 /** Reads a CSAF document whose title and publisher are known to be there. */
 export function readAdvisory(csaf: Fields): AdvisoryFact {
@@ -20,7 +23,7 @@ export function readAdvisory(csaf: Fields): AdvisoryFact {
   const tracking = fieldsOf(document.tracking);
   const vulnerabilities = objectsOf(csaf.vulnerabilities);
   return {
-    title: scrubText(readLine(document.title) ?? ''),
+    title: scrubText(withoutId(readLine(document.title) ?? '', textOf(tracking.id))),
     publisher: readLine(fieldsOf(document.publisher).name) ?? '',
     summary: readSummary(document.notes) ?? readSummary(vulnerabilities.flatMap(({ notes }) => notes)),
     severity: readSeverity(document, vulnerabilities),
@@ -34,10 +37,16 @@ export function readAdvisory(csaf: Fields): AdvisoryFact {
   };
 }
 
+function withoutId(title: string, id: string | null): string {
+  const rest = id && title.startsWith(id) ? title.slice(id.length) : '';
+  return /^[ :][ :–-]*([^ :–-].*)/.exec(rest)?.[1] ?? title;
+}
+
 function readSummary(notes: unknown): string | null {
-  const candidates = objectsOf(notes).filter(({ title }) => !ABOUT_A_REVISION.test(textOf(title) ?? ''));
+  const candidates = objectsOf(notes).filter(({ title }) => !SIDE_NOTE.test(textOf(title) ?? ''));
   const ranked = SUMMARY_CATEGORIES.flatMap((wanted) => candidates.filter(({ category }) => category === wanted));
-  const text = readText(ranked.find((note) => textOf(note.text))?.text);
+  const texts = ranked.flatMap((note) => textOf(note.text) ?? []);
+  const text = readText(texts.find((one) => !BANNER.test(one) && !CREDIT.test(one)));
   return text && shorten(text.replace(/\s+/g, ' '), SUMMARY_LIMIT);
 }
 

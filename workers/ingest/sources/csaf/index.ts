@@ -1,5 +1,6 @@
 import type { AdvisoryFact } from '../../../catalogue/advisories/fact.ts';
 import type { Source } from '../../source.ts';
+import { csafFetcher } from './fetcher.ts';
 import { parseCsaf } from './parse.ts';
 
 export const csaf: Source<AdvisoryFact> = {
@@ -11,4 +12,5 @@ export const csaf: Source<AdvisoryFact> = {
   },
   accepts: (path) => /\.json$/i.test(path),
   parse: parseCsaf,
+  fetcher: csafFetcher,
 };

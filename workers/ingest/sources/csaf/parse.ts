@@ -34,7 +34,8 @@ function readDocument(csaf: Fields, document: Fields): Parsed<AdvisoryFact> {
 }
 
 function findFault(document: Fields): string | undefined {
-  const { label } = fieldsOf(fieldsOf(document.distribution).tlp);
+  const { tlp } = fieldsOf(document.distribution);
+  const label = isFields(tlp) ? tlp.label : tlp;
   if (label !== undefined && !PUBLIC_LABEL.test(textOf(label) ?? '')) {
     return `its TLP label is ${showValue(label)}, and only public advisories are served`;
   }

@@ -1,5 +1,6 @@
 import type { NewsFact } from '../../../catalogue/news/fact.ts';
 import type { Source } from '../../source.ts';
+import { newsFetcher } from './fetcher.ts';
 import { parseNews } from './parse.ts';
 
 export const news: Source<NewsFact> = {
@@ -11,4 +12,5 @@ export const news: Source<NewsFact> = {
   },
   accepts: (path) => /\.(?:xml|rss|atom|rdf)$/i.test(path),
   parse: parseNews,
+  fetcher: newsFetcher,
 };

@@ -12,7 +12,7 @@ import { namePublisher } from './publisher.ts';
 const TITLE_LIMIT = 300;
 /** The lines that blog software adds to an excerpt. */
 const FOOTER = /^The post .* appeared first on .*|^(?:Read more|Continue reading)\b.*/gim;
-const CUT_MARK = / ?\[(?:\.{3}|…)\]$/;
+const CUT_MARK = /([.!?])? ?\[(?:\.{3}|…)\]$/;
 
 export async function* parseNews(file: InputFile): AsyncIterable<Parsed<NewsFact>> {
   const channel = await readFeed(file);
@@ -43,5 +43,10 @@ function readArticle(item: FeedItem, channel: Channel, where: string): Parsed<Ne
 
 function readExcerpt(html: string): string | null {
   const text = scrubText(htmlToText(html)).replace(FOOTER, '').replace(/\s+/g, ' ').trim();
-  return shorten(text.replace(CUT_MARK, '…'), SUMMARY_LIMIT) || null;
+  return (
+    shorten(
+      text.replace(CUT_MARK, (_mark, stop) => stop ?? '…'),
+      SUMMARY_LIMIT,
+    ) || null
+  );
 }
