@@ -1,6 +1,7 @@
 import type { Context } from '../shared/server/context.ts';
 import { FAIL_FAST, PATIENT } from '../shared/server/redis.ts';
 import { DEFAULT_PORT } from '../shared/server/settings.ts';
+import { createDownloadSlots } from './api/download-slots.ts';
 import { createKeyCache } from './api/key-cache.ts';
 import { createLimiter } from './api/limiter.ts';
 import { createPackets } from './api/packets.ts';
@@ -20,6 +21,8 @@ export async function startGateway(context: Context): Promise<HttpServer> {
     findKey: createKeyCache(db),
     limiter: createLimiter(redis),
     getPacket: createPackets(queue.ask, settings.cacheBytes),
+    db,
+    takeSlot: createDownloadSlots(redis),
     log,
   };
   const server = await listen((request) => serve(request, services), {

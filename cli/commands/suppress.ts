@@ -1,12 +1,14 @@
 import { Argument, type Command } from 'commander';
 import { FEEDS, type Feed } from '../../shared/contract/feeds.ts';
 import { readCveId } from '../../shared/cve-id.ts';
-import { ThreatsealError } from '../../shared/errors.ts';
+import { messageOf, ThreatsealError } from '../../shared/errors.ts';
 import type { Context } from '../../shared/server/context.ts';
 import { publishHead } from '../../shared/server/head.ts';
 import { FAIL_FAST } from '../../shared/server/redis.ts';
+import { newestSnapshot } from '../../shared/server/snapshot-store.ts';
 import { openStore } from '../../workers/catalogue/store.ts';
 import { listSuppressions, suppress, unsuppress } from '../../workers/catalogue/suppress.ts';
+import { buildSnapshotNow } from '../build-snapshot.ts';
 import { printJson, printTable } from '../output.ts';
 import { withContext } from '../with-context.ts';
 
@@ -38,6 +40,14 @@ async function change(context: Context, feed: Feed, id: string, { undo, json }: 
   const store = await openStore(await context.database());
   const redis = await context.redis(FAIL_FAST);
   await publishHead(redis, await (undo ? unsuppress : suppress)(store, feed, id));
+  // A suppression withdraws the snapshot, which holds the record.
+  if (!undo && (await newestSnapshot(store.db))) {
+    await buildSnapshotNow(store, context.settings).catch((error) => {
+      console.error(
+        `No snapshot is served until the snapshot worker builds one, as this command could not: ${messageOf(error)}`,
+      );
+    });
+  }
   if (json) printJson({ feed, id, suppressed: !undo });
   else console.log(undo ? `${id} in ${feed} is served again.` : `${id} in ${feed} is suppressed.`);
 }

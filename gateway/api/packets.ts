@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { EchoedRequest } from '../../shared/contract/envelope.ts';
 import { readValues } from '../../shared/contract/read-values.ts';
-import { type RouteName, routeNamed } from '../../shared/contract/routes.ts';
+import { type QueryRouteName, routeNamed } from '../../shared/contract/routes.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import type { ClusterState } from './limiter.ts';
 
@@ -17,7 +17,7 @@ export interface ServedPacket {
 }
 
 export type GetPacket = (
-  route: RouteName,
+  route: QueryRouteName,
   request: EchoedRequest,
   cluster: ClusterState,
 ) => ServedPacket | Promise<ServedPacket>;

@@ -7,9 +7,11 @@ import { acceptsGzip, isUnchanged } from './negotiate.ts';
 import type { ServedPacket } from './packets.ts';
 
 const compress = promisify(gzip);
-const JSON_TYPE = 'application/json; charset=utf-8';
+export const JSON_TYPE = 'application/json; charset=utf-8';
 /** Below this, gzip saves less than it costs. */
 const GZIP_FROM_BYTES = 512;
+/** For a snapshot that is being built, or whose download slots are taken. */
+const SNAPSHOT_RETRY_SECONDS = 5;
 
 export async function packetReply(packet: ServedPacket, request: HttpRequest, admission: Admission): Promise<Reply> {
   const headers = standardHeaders(admission);
@@ -34,11 +36,11 @@ export function errorReply(code: ApiErrorCode, message: string, admission?: Admi
 }
 
 function retryAfterSeconds(code: ApiErrorCode, admission: Admission | undefined): number {
-  if (admission?.refusal !== code) return 1;
+  if (admission?.refusal !== code) return code === 'unavailable' ? 1 : SNAPSHOT_RETRY_SECONDS;
   return code === 'quota_exceeded' ? admission.dayResetSeconds : admission.minuteResetSeconds;
 }
 
-function standardHeaders(admission: Admission | undefined): Reply['headers'] {
+export function standardHeaders(admission: Admission | undefined): Reply['headers'] {
   const headers: Reply['headers'] = { 'Cache-Control': 'private, no-cache', Vary: 'Accept-Encoding' };
   if (!admission) return headers;
   headers['X-RateLimit-Limit'] = String(admission.charge.perMinute);

@@ -11,8 +11,9 @@ import type { Admission } from './limiter.ts';
 import { matchRoute } from './match-route.ts';
 import type { GetPacket } from './packets.ts';
 import { errorReply, packetReply } from './replies.ts';
+import { type Downloads, snapshotReply } from './snapshot-reply.ts';
 
-export interface Services extends Gatekeepers {
+export interface Services extends Gatekeepers, Downloads {
   getPacket: GetPacket;
   log: Log;
 }
@@ -26,6 +27,7 @@ export async function serve(request: HttpRequest, services: Services): Promise<R
     if (pass.denial) throw pass.denial;
     if (!route) throw noSuchRoute(request);
     const echoed = echoRequest(routeNamed(route), request.path, request.query);
+    if (route === 'getSnapshot') return await snapshotReply(request, pass.admission, services);
     const packet = await services.getPacket(route, echoed, pass.admission.cluster);
     return await packetReply(packet, request, pass.admission);
   } catch (error) {
@@ -46,7 +48,8 @@ function admit(request: HttpRequest, route: RouteName | undefined, services: Ser
 
 function failureReply(error: unknown, admission: Admission | undefined, services: Services): Reply {
   const { code, message } = toApiError(error, services.log);
-  if (!admission || ERROR_STATUS[code] < 500) return errorReply(code, message, admission);
+  const isRefunded = ERROR_STATUS[code] >= 500 || (code === 'rate_limited' && !admission?.refusal);
+  if (!admission || !isRefunded) return errorReply(code, message, admission);
   services.limiter.refund(admission);
   const { minuteRemaining, dayRemaining } = admission;
   return errorReply(code, message, {

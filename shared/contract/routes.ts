@@ -5,6 +5,7 @@ import { readDomain } from '../names/domain.ts';
 import { words } from '../names/fold.ts';
 import { advisory, advisoryItem } from './advisory.ts';
 import { BREACH_SOURCES, breach } from './breach.ts';
+import { CHANGES_PAGE_SIZE, changes, MAX_CHANGES_PAGE_SIZE, snapshot } from './changes.ts';
 import { cve, cveItem, SEVERITIES } from './cve.ts';
 import { listOf } from './envelope.ts';
 import { gangItem, joinedGang } from './gang.ts';
@@ -143,6 +144,30 @@ export const ROUTES = {
     parameters: { id: text("The advisory's id, in any letter case.") },
     data: advisory,
   },
+  listChanges: {
+    path: '/intel/changes',
+    kind: 'changes',
+    permission: 'changes',
+    summary: 'The records that changed after a cursor',
+    parameters: {
+      cursor: one(
+        'Where to go on from; none starts from the beginning.',
+        '"now", or a cursor that this service gave',
+        (value) => (/^[\w-]+$/.test(value) ? value : null),
+      ),
+      limit: limit(CHANGES_PAGE_SIZE, MAX_CHANGES_PAGE_SIZE),
+    },
+    data: changes,
+    isVolatile: (query) => query.cursor === 'now',
+  },
+  getSnapshot: {
+    path: '/intel/snapshot',
+    kind: 'snapshot',
+    permission: 'snapshot',
+    summary: 'A signed copy of the whole catalogue: a large file',
+    parameters: {},
+    data: snapshot,
+  },
   listProducts: {
     path: '/intel/products',
     kind: 'product_list',
@@ -171,6 +196,8 @@ export const ROUTES = {
 } satisfies Record<string, Route>;
 
 export type RouteName = keyof typeof ROUTES;
+/** The routes that a query worker answers; the snapshot is signed ahead of time. */
+export type QueryRouteName = Exclude<RouteName, 'getSnapshot'>;
 
 type ParametersOf<Name extends RouteName> = (typeof ROUTES)[Name]['parameters'];
 

@@ -1,13 +1,13 @@
 import type { EchoedRequest } from '../contract/envelope.ts';
 import type { ApiErrorCode } from '../contract/errors.ts';
-import type { RouteName } from '../contract/routes.ts';
+import type { QueryRouteName } from '../contract/routes.ts';
 
 export const QUERY_QUEUE = 'queries';
 
 export interface Query {
   /** Unique within one gateway. */
   id: number;
-  route: RouteName;
+  route: QueryRouteName;
   request: EchoedRequest;
   /** The answer must be at least as new as this head; null asks for MongoDB's. */
   head: string | null;

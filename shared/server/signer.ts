@@ -50,7 +50,7 @@ export function signPacket(signer: Signer, kind: string, request: EchoedRequest,
 }
 
 /** It leaves out the time of signing, so that every worker gives the same tag until the data changes. */
-function weakEtag(signer: Signer, kind: string, data: Canonical): string {
+export function weakEtag(signer: Signer, kind: string, data: Canonical): string {
   const hash = createHash('sha256').update(`${signer.keyId} ${kind} `).update(data).digest('base64url');
   return `W/"${hash.slice(0, 27)}"`;
 }

@@ -15,6 +15,8 @@ import { openStore } from '../../workers/catalogue/store.ts';
 import { importFiles } from '../../workers/ingest/import-files.ts';
 import { SOURCES } from '../../workers/ingest/sources/index.ts';
 import { startQueryWorker } from '../../workers/query/start.ts';
+import { loadSigner } from '../../workers/signing/load-signer.ts';
+import { takeSnapshot } from '../../workers/snapshot/take-snapshot.ts';
 import { freshServers } from './servers.ts';
 
 export type Catalogue = Awaited<ReturnType<typeof openCatalogue>>;
@@ -59,6 +61,8 @@ export async function openCatalogue(extraEnv: Record<string, string> = {}) {
     return { ...result, problems };
   }
 
+  const signer = () => loadSigner(db, context.settings);
+
   return {
     env,
     folder,
@@ -81,6 +85,8 @@ export async function openCatalogue(extraEnv: Record<string, string> = {}) {
         live.map((record) => [record._id, JSON.parse(servedText(record.feed, record.full, record.overlay)!)]),
       );
     },
+    signer,
+    snapshot: async () => takeSnapshot(store, await signer(), 'now'),
     stop: resources.close,
   };
 }

@@ -57,3 +57,55 @@ export function epssFile(day: string, scores: Record<string, number>) {
 }
 
 export const cveIds = (count: number, first = 1000) => Array.from({ length: count }, (_, n) => `CVE-2024-${first + n}`);
+
+export const leakPost = (gang: string, title: string, discovered = '2024-05-10 08:00:00') => ({
+  post_title: title,
+  group_name: gang,
+  discovered,
+});
+
+export const trackedVictim = (gang: string, victim: string, rest = {}) => ({
+  victim,
+  group: gang,
+  discovered: '2024-05-10 09:00:00.000000',
+  attackdate: '2024-05-09 00:00:00.000000',
+  activity: 'Not Found',
+  country: '',
+  domain: '',
+  ...rest,
+});
+
+export const hibpBreach = (name: string, domain: string, rest = {}) => ({
+  Name: name.replace(/\W/g, ''),
+  Title: name,
+  Domain: domain,
+  BreachDate: '2024-05-01',
+  AddedDate: '2024-06-01T00:00:00Z',
+  ModifiedDate: '2024-06-01T00:00:00Z',
+  PwnCount: 1000,
+  Description: 'A <a href="https://news.example/">breach</a>.',
+  DataClasses: ['Email addresses'],
+  IsVerified: true,
+  IsFabricated: false,
+  IsSpamList: false,
+  IsMalware: false,
+  ...rest,
+});
+
+export function rssFile(items: Array<{ title: string; link: string; description?: string; date?: string }>) {
+  const entries = items.map(
+    ({ title, link, description = '', date = 'Mon, 01 Jul 2024 12:00:00 +0000' }) =>
+      `<item><title>${title}</title><link>${link}</link><description>${description}</description><pubDate>${date}</pubDate></item>`,
+  );
+  return `<?xml version="1.0"?><rss version="2.0"><channel><title>Example Wire</title><link>https://wire.example/</link>${entries.join('')}</channel></rss>`;
+}
+
+export const jointAdvisory = (id: string, gang: string, cves: string[], date?: string) =>
+  rssFile([
+    {
+      title: `#StopRansomware: ${gang} Ransomware`,
+      link: `https://www.cisa.gov/news-events/cybersecurity-advisories/${id}`,
+      description: `The actors exploit ${cves.join(' and ')}.`,
+      date,
+    },
+  ]);

@@ -1,3 +1,4 @@
+import { FEEDS } from '../../shared/contract/feeds.ts';
 import { ThreatsealError } from '../../shared/errors.ts';
 import type { Head } from '../../shared/server/head.ts';
 import type { HeadDocument, Store } from './store.ts';
@@ -9,6 +10,10 @@ export async function readHead(store: Store): Promise<HeadDocument> {
 export function requireHead(head: HeadDocument | null): HeadDocument {
   if (head) return head;
   throw new ThreatsealError('unavailable', 'The catalogue is missing from the database.');
+}
+
+export function countsOf(head: HeadDocument): Record<string, number> {
+  return Object.fromEntries(FEEDS.map((feed) => [feed, head.counts[feed] ?? 0]));
 }
 
 /** The point in history at which a sequence number was written, or null if it never was. */

@@ -1,6 +1,7 @@
 import type { Feed } from '../../shared/contract/feeds.ts';
 import { ThreatsealError } from '../../shared/errors.ts';
 import type { Head } from '../../shared/server/head.ts';
+import { withdrawSnapshotsBefore } from '../../shared/server/snapshot-store.ts';
 import { writeFacts } from './apply-facts.ts';
 import { withLinkedSets } from './clusters.ts';
 import { loadFacts, toFactDocument } from './fact-documents.ts';
@@ -32,6 +33,7 @@ export async function suppress(store: Store, feed: Feed, id: string): Promise<He
       transaction,
       marks.map((mark) => toFactDocument(SUPPRESSION_SOURCE, mark, transaction.changedAt)),
     );
+    await withdrawSnapshotsBefore(store.db, transaction.head.seq, transaction.session);
   });
   return head;
 }

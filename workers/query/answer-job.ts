@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { readValues } from '../../shared/contract/read-values.ts';
-import { ROUTES, type RouteName } from '../../shared/contract/routes.ts';
+import { type QueryRouteName, ROUTES } from '../../shared/contract/routes.ts';
 import type { Canonical } from '../../shared/envelope/canonical.ts';
 import { ThreatsealError } from '../../shared/errors.ts';
 import type { Log } from '../../shared/server/log.ts';
@@ -48,7 +48,7 @@ async function answerQuery(query: Query, { resolvers, signer, log }: Answering):
   }
 }
 
-function resolve<Name extends RouteName>(route: Name, query: Query, resolvers: Resolvers): Promise<Canonical> {
+function resolve<Name extends QueryRouteName>(route: Name, query: Query, resolvers: Resolvers): Promise<Canonical> {
   // During a rolling upgrade a newer gateway can know routes that this worker does not.
   if (!Object.hasOwn(resolvers, route)) throw new ThreatsealError('unavailable', 'The workers are being upgraded.');
   return resolvers[route](readValues(route, query.request), query.head);

@@ -1,10 +1,12 @@
+import { CHANGES_PAGE_SIZE } from '../../shared/contract/changes.ts';
 import type { Feed } from '../../shared/contract/feeds.ts';
-import type { RouteName, Values } from '../../shared/contract/routes.ts';
+import type { QueryRouteName, Values } from '../../shared/contract/routes.ts';
 import type { PublicKey } from '../../shared/contract/service.ts';
 import { type Canonical, canonical } from '../../shared/envelope/canonical.ts';
 import { ThreatsealError } from '../../shared/errors.ts';
 import type { Signer } from '../../shared/server/signer.ts';
 import { idFiledUnder, listRecords } from '../catalogue/list-records.ts';
+import { readChanges } from '../catalogue/read-changes.ts';
 import { createTextReader } from '../catalogue/read-records.ts';
 import { readStatus } from '../catalogue/status.ts';
 import type { Store } from '../catalogue/store.ts';
@@ -19,7 +21,7 @@ import { listData, pagingOf } from './list-data.ts';
 import { toSelection } from './selections.ts';
 
 /** For each route, the function that gives its `manifest.data`. */
-export type Resolvers = { [Name in RouteName]: (values: Values<Name>, head: string | null) => Promise<Canonical> };
+export type Resolvers = { [Name in QueryRouteName]: (values: Values<Name>, head: string | null) => Promise<Canonical> };
 
 export function createResolvers(store: Store, cves: Follower, signer: Signer): Resolvers {
   const readItems = createTextReader(store, 'item');
@@ -54,6 +56,7 @@ export function createResolvers(store: Store, cves: Follower, signer: Signer): R
     listAdvisories: (values) => listFeed('advisories', values),
     getAdvisory: async ({ id = '' }) =>
       getRecord('advisories', (await idFiledUnder(store, 'advisories', term('id', id.toLowerCase()))) ?? id),
+    listChanges: ({ cursor, limit = CHANGES_PAGE_SIZE }) => readChanges(store, cursor, limit),
     async listProducts(values, head) {
       const paging = pagingOf(values);
       const products = listProducts(await cves.indexAt(head), values.q);

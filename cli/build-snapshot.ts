@@ -1,0 +1,28 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Settings } from '../shared/server/settings.ts';
+import type { SnapshotDetails } from '../shared/server/snapshot-store.ts';
+import type { Store } from '../workers/catalogue/store.ts';
+import { loadSigner } from '../workers/signing/load-signer.ts';
+import { takeSnapshot } from '../workers/snapshot/take-snapshot.ts';
+import { keepHeapSmall } from './heap.ts';
+import { createProgress } from './progress.ts';
+
+const RETRY_MS = 250;
+
+/** Builds a snapshot in this process, after any build that is under way elsewhere. */
+export async function buildSnapshotNow(store: Store, settings: Settings): Promise<SnapshotDetails> {
+  keepHeapSmall();
+  const signer = await loadSigner(store.db, settings);
+  const progress = createProgress();
+  progress.update('Building the snapshot…');
+  try {
+    for (;;) {
+      const outcome = await takeSnapshot(store, signer, 'now');
+      if (typeof outcome === 'object') return outcome;
+      progress.update('Waiting for another build to end…');
+      await sleep(RETRY_MS);
+    }
+  } finally {
+    progress.clear();
+  }
+}

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { type Advisory, advisory } from './advisory.ts';
+import { type Breach, breach } from './breach.ts';
+import { type Cve, cve } from './cve.ts';
+import { FEEDS, type Feed, notice } from './feeds.ts';
+import { type Gang, gang } from './gang.ts';
+import { type Incident, incident } from './incident.ts';
+import { type NewsItem, newsItem } from './news.ts';
+
+export const CHANGES_PAGE_SIZE = 100;
+export const MAX_CHANGES_PAGE_SIZE = 1000;
+
+/** Each feed's full record. */
+export interface Records {
+  cves: Cve;
+  news: NewsItem;
+  incidents: Incident;
+  breaches: Breach;
+  gangs: Gang;
+  advisories: Advisory;
+}
+
+const anyRecord = z.union([cve, newsItem, incident, breach, gang, advisory]);
+const address = z.object({ feed: z.enum(FEEDS), id: z.string() });
+
+const change = address.extend({
+  op: z.enum(['upsert', 'delete']),
+  changed_at: z.iso.datetime(),
+  record: anyRecord.nullable().describe('The full record; `null` on delete.'),
+});
+
+export const changes = z.object({
+  items: z.array(change),
+  next_cursor: z.string().describe('Opaque. Store it once the items are applied, and send it next time.'),
+  has_next: z.boolean(),
+  limit: z.int(),
+});
+
+export const snapshot = z.object({
+  counts: z.record(z.string(), z.int()),
+  cursor: z.string().describe('The changes from here bring the snapshot up to date.'),
+  notices: z.array(notice).describe("The sources' licence and credit lines."),
+  records: z.array(address.extend({ record: anyRecord })),
+});
+
+export type SnapshotRecord = { [Name in Feed]: { feed: Name; id: string; record: Records[Name] } }[Feed];
+
+export type Change = { changed_at: string } & (
+  | (SnapshotRecord & { op: 'upsert' })
+  | { feed: Feed; id: string; op: 'delete'; record: null }
+);
+
+export type Changes = Omit<z.infer<typeof changes>, 'items'> & { items: Change[] };
+
+/** A snapshot's data without its records, which come as a stream. */
+export type SnapshotSummary = Omit<z.infer<typeof snapshot>, 'records'>;

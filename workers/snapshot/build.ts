@@ -1,0 +1,83 @@
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
+import type { Notice } from '../../shared/contract/feeds.ts';
+import { canonical } from '../../shared/envelope/canonical.ts';
+import { type Signer, weakEtag } from '../../shared/server/signer.ts';
+import { type SnapshotDetails, snapshotBucket } from '../../shared/server/snapshot-store.ts';
+import { toCursor } from '../catalogue/cursor.ts';
+import { countsOf } from '../catalogue/history.ts';
+import { withEverything } from '../catalogue/read-everything.ts';
+import type { Store } from '../catalogue/store.ts';
+import { SOURCES } from '../ingest/sources/index.ts';
+import { signStream } from '../signing/sign-stream.ts';
+import { manifestLines, withoutNewlines } from './manifest-lines.ts';
+import { type Spool, withSpool } from './spool.ts';
+
+const GZIP = { level: 3, chunkSize: 2 ** 18 };
+
+interface Signed {
+  signature: string;
+  details: Omit<SnapshotDetails, 'unpacked_length'>;
+}
+
+/** Builds, signs and publishes a snapshot. The caller holds the lease, so no other build is under way. */
+export function buildSnapshot(store: Store, signer: Signer, signal: AbortSignal): Promise<SnapshotDetails> {
+  return withSpool(async (spool) => publish(store, spool, await spoolAndSign(store, spool, signer, signal), signal));
+}
+
+async function spoolAndSign(store: Store, spool: Spool, signer: Signer, signal: AbortSignal): Promise<Signed> {
+  const notices = await noticesOf(store);
+  return withEverything(store, async ({ head, records }) => {
+    const summary = { counts: countsOf(head), cursor: toCursor(head), notices };
+    const generatedAt = new Date().toISOString();
+    async function* spooling(): AsyncIterable<Buffer> {
+      for await (const block of manifestLines({ summary, generatedAt, keyId: signer.keyId }, records)) {
+        signal.throwIfAborted();
+        await spool.append(block);
+        yield block;
+      }
+    }
+    const signature = await signStream(signer.privateKey, withoutNewlines(spooling()), withoutNewlines(spool.read()));
+    const details = {
+      head: { seq: head.seq, token: head.token },
+      records: Object.values(summary.counts).reduce((sum, count) => sum + count, 0),
+      key_id: signer.keyId,
+      // The cursor decides the records, so the summary stands for all of the data.
+      etag: weakEtag(signer, 'snapshot', canonical(summary)),
+      generated_at: generatedAt,
+    };
+    return { signature: signature.toString('base64'), details };
+  });
+}
+
+/** The terms of each source that the catalogue holds anything from. */
+async function noticesOf(store: Store): Promise<Notice[]> {
+  const used = await store.facts.distinct('source');
+  return SOURCES.filter(({ name }) => used.includes(name)).map(({ name, notice }) => ({ source: name, ...notice }));
+}
+
+/** The signature comes first, so that a reader can verify the rest as it streams past. */
+async function publish(
+  store: Store,
+  spool: Spool,
+  { signature, details }: Signed,
+  signal: AbortSignal,
+): Promise<SnapshotDetails> {
+  const opening = Buffer.from(
+    `{"algorithm":"Ed25519","key_id":"${details.key_id}","signature":"${signature}","manifest":`,
+  );
+  const closing = Buffer.from('}\n');
+  const metadata = { ...details, unpacked_length: opening.length + spool.size() + closing.length };
+  async function* envelope(): AsyncIterable<Buffer> {
+    yield opening;
+    yield* spool.read();
+    yield closing;
+  }
+  await pipeline(
+    envelope,
+    createGzip(GZIP),
+    snapshotBucket(store.db).openUploadStream('snapshot.json.gz', { metadata }),
+    { signal },
+  );
+  return metadata;
+}

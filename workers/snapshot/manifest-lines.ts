@@ -1,0 +1,53 @@
+import type { SnapshotSummary } from '../../shared/contract/changes.ts';
+import { ROUTES } from '../../shared/contract/routes.ts';
+import { type Canonical, canonical } from '../../shared/envelope/canonical.ts';
+
+const BLOCK_CHARACTERS = 500_000;
+const NEWLINE = 10;
+
+export interface Frame {
+  summary: SnapshotSummary;
+  generatedAt: string;
+  keyId: string;
+}
+
+/** The snapshot's manifest in canonical form, with each record on a line of its own. It comes in large blocks. */
+export async function* manifestLines(
+  { summary, generatedAt, keyId }: Frame,
+  records: AsyncIterable<Canonical>,
+): AsyncIterable<Buffer> {
+  const { kind, path } = ROUTES.getSnapshot;
+  const empty = canonical({
+    data: { ...summary, records: [] },
+    generated_at: generatedAt,
+    key_id: keyId,
+    kind,
+    request: { path, query: {} },
+  });
+  const gap = empty.indexOf('"records":[]') + '"records":['.length;
+  let block = empty.slice(0, gap);
+  let separator = '\n';
+  for await (const record of records) {
+    block += separator + record;
+    separator = ',\n';
+    if (block.length < BLOCK_CHARACTERS) continue;
+    yield Buffer.from(block);
+    block = '';
+  }
+  yield Buffer.from(`${block}\n${empty.slice(gap)}`);
+}
+
+/** JSON escapes a newline inside a string, so these are the signed bytes. */
+export async function* withoutNewlines(blocks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+  for await (const block of blocks) {
+    const joined = Buffer.allocUnsafe(block.length);
+    let size = 0;
+    for (let start = 0; start < block.length; ) {
+      const found = block.indexOf(NEWLINE, start);
+      const end = found < 0 ? block.length : found;
+      size += block.copy(joined, size, start, end);
+      start = end + 1;
+    }
+    yield joined.subarray(0, size);
+  }
+}
