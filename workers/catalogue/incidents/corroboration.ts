@@ -36,7 +36,7 @@ export async function claimsMatching(changes: TermChange[], neighbours: Neighbou
 /** The notices that corroborate a claim, by id. `notices` holds the breaches filed under each of its match terms. */
 export function findEvidence(
   terms: string[],
-  claimedAt: string,
+  claimedAt: string | null,
   notices: Map<string, Neighbour<Breach>[]>,
 ): Evidence[] {
   const candidates = new Map(terms.flatMap((term) => notices.get(term) ?? []).map((notice) => [notice.id, notice]));
@@ -57,9 +57,9 @@ function findBasis(claimTerms: string[], noticeTerms: string[]): 'domain' | 'nam
 }
 
 /** In whole UTC days, as most notices have no time of day. HIBP can list a breach years late, so its breach date counts. */
-function isInWindow(claimedAt: string, notice: Breach): boolean {
+function isInWindow(claimedAt: string | null, notice: Breach): boolean {
   const noticedAt = notice.source === 'hibp' ? notice.occurred_at : notice.disclosed_at;
-  if (!noticedAt) return false;
+  if (!claimedAt || !noticedAt) return false;
   const days = dayOf(claimedAt) - dayOf(noticedAt);
   return days >= -DAYS_BEFORE_NOTICE && days <= DAYS_AFTER_NOTICE;
 }

@@ -1,50 +1,68 @@
 const SIZE = String.raw`\d[\d.,]*\s?[gtm]b\b`;
-const PART = String.raw`(?:part|pack|pt|vol)[\s.#-]*(?:\d[\d+]*|i{1,3}|one|two|three)\b`;
-const VERDICT = `leak(?:s|ed)?|leakage|dump(?:ed)?|disclosed|published|released|sold|hacked|breached|stolen|updated?|upload(?:ed)?|unpay|unpaid|paid`;
-const GOODS = `data ?bases?|data|db|files?|documents?|information|access|samples?|proofs?|evidence|source code`;
-const PRAISE = `full|fully|all|new|huge|big|first|final|more|confidential|sensitive|internal|personal|private|customers?|critical|corporate`;
-
-const pattern = (source: string): RegExp => new RegExp(source, 'i');
+const PART = String.raw`(?:part|pack)[\s.#-]*(?:\d[\d+]*|i{1,3}|one|two|three)\b`;
+const VERDICT = anyOf(`leak leaks leaked leacked leakage dump dumped disclosed published released sold hacked hacking
+  breached stolen update updated upload uploaded unpay unpaid paid`);
+const GOODS = anyOf('databases? data db files? documents? information access samples? proofs? evidence');
+const PRAISE = anyOf('full fully all new huge final more confidential sensitive internal personal customers? critical');
+/** Verbs that make a sentence of a title. Only in lower case, since "Can Do Plumbing" is a name. */
+const VERB = anyOf('is was are has have believes supplies claims? claimed fails refuses refused decided allows didn.t');
 
 /** Marks a bracket, or what follows a dash, as no part of a name. */
-const TALK = pattern(
-  String.raw`\b(?:${VERDICT}|${PART}|${SIZE}|sale|press release|more th[ae]n|deadline|ransom\w*|auction|negotiat\w+|` +
-    String.raw`coming soon|(?:${PRAISE}) (?:${GOODS}))\b|^(?:${GOODS}|old|new|full|soon|public)$|\$\s?\d|\d\$|\d%|\b(?:nyse|nasdaq):`,
+const TALK = either(
+  String.raw`\b(?:${VERDICT}|${PART}|${SIZE}|${PRAISE} ${GOODS}|sale|press release|more th[ae]n|coming soon)\b`,
+  String.raw`\b(?:deadline|ransom\w*|negotiat\w+|breach|hack|bonus|insecure|vulnerabilities|nyse|nasdaq|will be|we have)\b`,
+  `^(?:${GOODS}|old|new|full|soon|public|auction)$`,
+  String.raw`^a company\b|^company,|\$\s?\d|\d[$%]|!`,
 );
 
-/** From here on, the title is a sentence about the victim. */
-const SENTENCE = pattern(
-  String.raw`[\s,.:-]+(?:(?:was|were|has|have|had|is|are|got|will) (?:been |be )?(?:${VERDICT}|going|attacked|encrypted|locked|compromised|a|an|the|not|no|now)\b|` +
-    String.raw`hacked\b|refuse[sd]\b|claimed as\b|decided\b|doesn.t\b|does not\b|allows\b|going to\b|more th[ae]n \d|${SIZE}|${PART}).*`,
+const OPENING = either(
+  String.raw`^(?:${PRAISE} )*(?:${VERDICT}|announcement|attention|gitlabs?|(?:for )?sale)\s*(?:[!:,]+|- )\s*`,
+  `^(?:${PRAISE} |${GOODS} (?:for )?)*leak(?:s|age)? (?:post |announcement - )?(?:from|of|in|for) (?:company )?`,
+  `^(?:(?:${PRAISE} |${GOODS} (?:for )?)+leaks? (?:post )?|leak (?:post|announcement -) |leaks company )`,
 );
-const CLOSING = pattern(
-  String.raw`(?:^|[\s,.:-]+)(?:(?:${PRAISE}|${GOODS}|and) +){0,4}(?:${VERDICT}|(?:for|on) sale|press release|(?:${PRAISE}) (?:${GOODS}))[\s.!]*$`,
+
+/** From here on, the title is about the victim, and no longer its name. */
+const SENTENCE = either(
+  String.raw`[\s,.:/-]+(?:(?:was|were|has|have|is|got|will) (?:been |be )?)?(?:hacked|leac?ked|going to)\b.*`,
+  String.raw`[\s,.:/-]+(?:(?:${PRAISE} |${GOODS} )+(?:leak\w*|breach)\b|leak (?:of|post|preview|\W*\d)).*`,
+  String.raw`[\s,.:/-]+(?:more th[ae]n \d|revenue\W+\d|database,|file tree|serviced by|${SIZE}|${PART}).*`,
 );
-/** "AB Data" is a name. */
-const CLOSING_IN_LOWER_CASE = / (?:data|database|files)$/;
-const OPENING = pattern(
-  String.raw`^(?:(?:${VERDICT}|announcement|gitlabs?|new|for sale|sale)\s*(?:[!:]+|- )\s*|(?:new |full )?(?:data ?)?leaks? (?:from|of|for) |(?:${GOODS}) (?:from|of) )`,
+const CLAUSE = new RegExp(`,? (?:which )?${VERB} .*| (?:data|database|files)$`);
+const CLOSING = either(
+  String.raw`(?:^|[\s,.:/-]+)(?:(?:${PRAISE}|${GOODS}|and) ){0,4}` +
+    String.raw`(?:${VERDICT}|(?:for|on) sale|press release|${PRAISE} ${GOODS})[\s.!]*$`,
 );
-/** Posts in which a gang speaks of itself. */
-const ANNOUNCEMENT = pattern(
-  String.raw`^(?:(?:important |official )?(?:announcement|notice|statement)|press release|news|contacts?(?: us)?|about us|rules|faq|home|` +
-    String.raw`(?:become (?:an )?)?affiliates?(?: program| rules)?|welcome|hello(?: world)?|test|coming soon)\W*$|^(?:we (?:hire|are hiring)|our new)\b`,
+
+/** Posts in which a gang speaks of itself, or to its readers. */
+const ANNOUNCEMENT = either(
+  String.raw`^(?:important |official )?(?:announcement|attention|notice|statement|warning)(?:\W*$|:)`,
+  String.raw`^(?:news|contacts?(?: us)?|about us|rules|faq|home|welcome|hello(?: world)?|test|coming soon|who)\W*$`,
+  String.raw`^(?:become (?:an )?)?affiliates?(?: program| rules)?$|^(?:we (?:hire|are hiring)|our new|hey)\b`,
 );
+const ADDRESSES_READER = /\s(?:we|We|you|your|will)\s/;
 
 export function isTalk(text: string): boolean {
   return TALK.test(text.trim());
 }
 
 export function isAnnouncement(text: string): boolean {
-  return ANNOUNCEMENT.test(text);
+  return ANNOUNCEMENT.test(text) || ADDRESSES_READER.test(text);
+}
+
+export function withoutOpening(text: string): string {
+  return text.replace(OPENING, '');
 }
 
 /** Takes a gang's boasts off both ends of a name. Words inside it stay, as in "Acme Leak Detection". */
 export function withoutTalk(text: string): string {
-  const shorter = text
-    .replace(OPENING, '')
-    .replace(SENTENCE, '')
-    .replace(CLOSING, '')
-    .replace(CLOSING_IN_LOWER_CASE, '');
+  const shorter = [OPENING, SENTENCE, CLAUSE, CLOSING].reduce((rest, talk) => rest.replace(talk, ''), text);
   return shorter === text ? text : withoutTalk(shorter);
+}
+
+function anyOf(choices: string): string {
+  return `(?:${choices.split(/\s+/).join('|')})`;
+}
+
+function either(...patterns: string[]): RegExp {
+  return new RegExp(patterns.join('|'), 'i');
 }

@@ -1,4 +1,3 @@
-import { htmlToText } from '../../../../shared/html.ts';
 import { readDomain } from '../../../../shared/names/domain.ts';
 import { words } from '../../../../shared/names/fold.ts';
 import { shorten } from '../../../../shared/text.ts';
@@ -6,7 +5,8 @@ import { ownLabel, spellsName } from '../../../catalogue/incidents/identity.ts';
 import { isPlatform } from '../../../catalogue/incidents/platforms.ts';
 import { isMasked } from '../../../catalogue/incidents/victim-name.ts';
 import { readCountryName } from './country-names.ts';
-import { isAnnouncement, isTalk, withoutTalk } from './sales-talk.ts';
+import { plainText } from './plain-text.ts';
+import { isAnnouncement, isTalk, withoutOpening, withoutTalk } from './sales-talk.ts';
 
 export interface Title {
   victim: string;
@@ -20,17 +20,13 @@ interface Parted {
   asides: string[];
 }
 
-const LONGEST_TITLE = 400;
 const LONGEST_NAME = 120;
 const SHORTEST_TAGLINE_IN_WORDS = 4;
 const SHORTEST_TELLING_WORD = 4;
-const MARKUP =
-  /<(script|style)\b.*?(?:<\/\1>|$)|<\/?(?:a|b|i|u|p|br|em|strong|span|div|font|img|h\d)(?:\s[^>]*)?\/?>/gi;
-const HIDDEN_LINK = /\S*(?:\.onion\b|magnet:|\w@[\w-]+\.\w)\S*/gi;
-const WEB_LINK = /(?:\b(?:https?|ftp):\/\/|\bwww\.)[^\s,;|]+/gi;
-const BRACKETS = /\[([^\]]*)(?:\]|$)|<([^>]*)(?:>|$)|\{([^}]*)\}|(?<=\s)\*([a-z][\w ]+ \w+)\*$/gi;
+const WEB_LINK = /(?:(?:https?|ftp):\/\/|\bwww\.)[^\s,;|]+/gi;
+const BRACKETS = /\[[^\]]*(?:\]|$)|<[^>]*(?:>|$)|\{[^}]*\}|(?<=\s)\*[a-z][\w ]{4,}\*$/gi;
 const PARENTHESES = /\(([^()]*)(?:\)|$)/g;
-const SEPARATOR = /(\s+[|–—-]+\s*|\s*[|–—-]+\s+)/;
+const SEPARATOR = /(\s[|/+–—-]+\s?|[|–—-]+\s)/;
 const DOTTED_WORD = /^[^\s.]{2,}(?:\.[^\s.]+)*\.[a-z]{2,}\/?$/i;
 /** These end "Acme.Inc" far more often than a domain. */
 const NOT_AN_ENDING = /\.(?:inc|ltd|llc|gmbh|srl|sarl|spa|zip)$/;
@@ -38,35 +34,27 @@ const NOT_AN_ENDING = /\.(?:inc|ltd|llc|gmbh|srl|sarl|spa|zip)$/;
 /** The victim that a post's title names, or null if it names none. */
 export function readTitle(raw: string): Title | null {
   const [head = '', ...packed] = plainText(raw).split('\\');
-  const { name, asides } = [withoutBrackets, withoutTails, withoutLinks].reduce(
-    (parted, step) => {
-      const next = step(parted.name);
-      return { name: next.name, asides: [...parted.asides, ...next.asides] };
-    },
-    { name: head, asides: packed },
-  );
+  const { name, asides } = separateName(head, packed);
   const country = asides.map(readCountryName).find(Boolean) ?? null;
   const hosts = asides.flatMap((aside) => hostOf(aside) ?? []).filter((host) => !isPlatform(host));
-  const victim = tidy(withoutTalk(tidy(name))) || asides.find((aside) => hostOf(aside) || isMasked(aside));
+  const victim = tidy(withoutTalk(tidy(name))) || asides.find(hostOf);
   if (!victim || isAnnouncement(victim)) return null;
 
   const host = hostOf(victim);
-  if (host)
-    return isPlatform(host)
-      ? { victim: pageName(victim) ?? host, domain: null, country }
-      : { victim: host, domain: host, country };
+  if (host && isPlatform(host)) return { victim: pageName(victim) ?? host, domain: null, country };
+  if (host) return { victim: host, domain: host, country };
   const domain = isMasked(victim) ? null : (hosts.find((one) => resembles(one, victim)) ?? null);
   return { victim: shorten(victim.replace(/^\w+:\/\//, ''), LONGEST_NAME), domain, country };
 }
 
-/** Entities may be escaped twice, and most angle brackets are not markup. */
-function plainText(raw: string): string {
-  const decode = (text: string): string => htmlToText(text.replaceAll('<', '&lt;'));
-  return decode(decode(raw.slice(0, LONGEST_TITLE)))
-    .replace(MARKUP, ' ')
-    .replace(HIDDEN_LINK, (word) => (/\w@/.test(word) && /\*/.test(word) ? word : ''))
-    .replace(/\p{Cf}/gu, '')
-    .replace(/[\p{Cc}\p{Extended_Pictographic}\s]+|\ufe0f/gu, ' ');
+function separateName(text: string, packed: string[]): Parted {
+  const parted = { name: text, asides: packed };
+  for (const step of [withoutBrackets, withoutTails, withoutLinks]) {
+    const { name, asides } = step(parted.name);
+    parted.name = name;
+    parted.asides.push(...asides);
+  }
+  return parted;
 }
 
 /** Parentheses that may tell one victim from another, such as a town, stay. */
@@ -97,7 +85,7 @@ function isAside(inside: string, before: string, isLast: boolean): boolean {
 
 /** Drops what follows a dash or a bar if it is talk, a tagline or a domain, or if a domain came first. */
 function withoutTails(text: string): Parted {
-  const [first = '', ...rest] = tidy(withoutTalk(tidy(text))).split(SEPARATOR);
+  const [first = '', ...rest] = tidy(withoutOpening(tidy(text))).split(SEPARATOR);
   const parted: Parted = { name: first, asides: [] };
   let isOver = hostOf(first) !== null;
   for (let at = 0; at < rest.length; at += 2) {
@@ -112,10 +100,10 @@ function withoutTails(text: string): Parted {
 
 function withoutLinks(text: string): Parted {
   const [first = '', second] = text.split(/[\s,;]+/);
-  if (hostOf(first) && (second === undefined || hostOf(second))) return { name: first, asides: [] };
+  if (hostOf(first) && (second === undefined || hostOf(second) || isTalk(second))) return { name: first, asides: [] };
   const asides: string[] = [];
   const name = text.replace(WEB_LINK, (link, at: number) => {
-    if (at === 0) return hostOf(link) ?? link.replace(/^\w+:\/\/|\/.*/g, '');
+    if (at === 0) return hostOf(link) ?? link.replace(/^(?:\w+:\/\/)?(?:www\.)?|\/.*/gi, '');
     asides.push(link);
     return ' ';
   });
@@ -131,7 +119,8 @@ function tidy(text: string): string {
 }
 
 function hostOf(text: string): string | null {
-  const host = isMasked(text.replace(/(?<=\w)\/.*/, '')) ? null : readDomain(text.replace(/(?<=\w)\/.*\s.*/, ' x'));
+  const withoutPath = text.replace(/(?<=\w)\/.*/, '');
+  const host = isMasked(withoutPath) ? null : readDomain(withoutPath);
   return host && !NOT_AN_ENDING.test(host) ? host : null;
 }
 

@@ -15,6 +15,8 @@ interface State {
   polledAt: string;
   /** Months still to be read whole, as `YYYY-MM`, newest first. */
   owed: string[];
+  /** The month that the last run could not load. */
+  failed?: string;
 }
 
 const FIRST_MONTH = '2020-01';
@@ -36,8 +38,10 @@ export const fetcher: Fetcher<Settings, State> = {
     if (!month) return;
     run.progress(`${month} (${later.length} more months to go)`);
     const isLoaded = await run.attempt(month, () => load(run, `victims/${month.replace('-', '/')}`));
+    if (isLoaded) return run.checkpoint({ polledAt, owed: later });
     // A month that keeps failing must not hold up the others.
-    await run.checkpoint({ polledAt, owed: isLoaded ? later : [...later, month] });
+    const hasFailedTwice = run.state?.failed === month;
+    await run.checkpoint({ polledAt, owed: hasFailedTwice ? [...later, month] : owed, failed: month });
   },
 };
 
