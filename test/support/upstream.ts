@@ -79,7 +79,7 @@ function send(response: ServerResponse, asked: Asked, { status = 200, headers, b
 /** Settings that turn on this source alone, with each default address moved to `upstream` under its usual path. */
 export function pointAt(upstream: Upstream, source: string | Source): Record<string, string> {
   const { name, fetcher } = findSource(source);
-  const moved = Object.values(fetcher!.settings as Record<string, Setting<unknown>>).flatMap((setting) => {
+  const moved = Object.values(fetcher.settings as Record<string, Setting<unknown>>).flatMap((setting) => {
     const urls = setting.defaults?.urls.map((url) => url.replace(/^https?:\/\/[^/]+/, upstream.url));
     return urls ? [[setting.name, urls.join(' ')]] : [];
   });

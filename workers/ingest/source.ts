@@ -27,7 +27,7 @@ export interface Source<Data = unknown> {
   accepts(path: string): boolean;
   /** Throws `bad_input`, naming the cause, for a file that is cut short, an error page or another source's. */
   parse(file: InputFile): AsyncIterable<Parsed<Data>>;
-  fetcher?: Fetcher;
+  fetcher: Fetcher;
   /** True when a newer fact is too close to the stored one to be worth a change. */
   isDrift?(stored: Data, incoming: Data): boolean;
 }

@@ -26,9 +26,8 @@ export function planSources(sources: Source[], env: NodeJS.ProcessEnv): Plan[] {
   const on = readNames(env, ON, names);
   const contested = on.find((name) => off.includes(name));
   if (contested) throw badSetting(ON, `names ${contested}, and so does ${OFF}`);
-  return sources.flatMap((source) => {
+  return sources.map((source) => {
     const { name, fetcher } = source;
-    if (!fetcher) return [];
     const enabled = on.includes(name) || !(fetcher.offByDefault || off.includes(name) || off.includes('all'));
     return { source, fetcher, enabled, ...applySettings(name, fetcher, env) };
   });

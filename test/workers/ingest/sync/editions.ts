@@ -1,3 +1,8 @@
+import type { Source } from '../../../../workers/ingest/source.ts';
+import { kev } from '../../../../workers/ingest/sources/kev.ts';
+import type { Fetcher, Run } from '../../../../workers/ingest/sync/fetcher.ts';
+import { address, secret } from '../../../../workers/ingest/sync/setting.ts';
+
 export const KEV_PATH = '/sites/default/files/feeds/known_exploited_vulnerabilities.json';
 
 /** An invented KEV catalogue. One with more entries is a later edition. */
@@ -11,4 +16,22 @@ export function kevEdition(count: number, first = 0) {
   }));
   const dateReleased = new Date(Date.UTC(2031, 0, 1, 0, count)).toISOString();
   return { catalogVersion: '2031.01.01', dateReleased, count, vulnerabilities };
+}
+
+type Settings = { url: string; key: string | undefined };
+
+/** KEV's parser behind a fetcher of the test's own, whose address ends in `/data`. */
+export function fetchedBy(
+  fetch: (run: Run<Settings, any>) => Promise<unknown>,
+  more: Partial<Fetcher<Settings>> = {},
+): Source {
+  const url = address('THREATSEAL_KEV_URL', 'https://feed.example/data', ['files.example']);
+  const settings = { url, key: secret('THREATSEAL_KEV_KEY') };
+  const fetcher: Fetcher<Settings> = {
+    everyMinutes: 60,
+    settings,
+    fetch: async (run) => void (await fetch(run)),
+    ...more,
+  };
+  return { ...kev, fetcher };
 }
