@@ -52,6 +52,7 @@ test.each([
   'Item 1.05(a).\u202f\u202fMaterial Cybersecurity Incidents. We were hit.\nForward-Looking Statements\nMaybe.',
   'Item 1.05 Cybersecurity Incidents\n2\nItem 9.01 Exhibits\n3\nItem 1.05 – Material Event\nWe were hit.',
   'Item 1.05(a) of Form 8-K applies.\nItem 1.05.\nWe were hit.\nThis report contains forward-looking statements.',
+  'Item 1.05 Material Cybersecurity Incidents\nItem 7.01 Regulation FD Disclosure\nWe were hit.',
 ])('the item is found in %j', (report) => {
   expect(itemText(report, '1.05')).toBe('We were hit.');
 });

@@ -8,19 +8,21 @@ const SIGNATURES = /^(?:signatures?\W*$|pursuant to the requirements of the secu
 /** The caution's heading, or the first sentence that speaks of it. */
 const LEGAL_CAUTION =
   /^cautionary (?:note|statement)|(?:^|(?<=\.\s))[^.\n]*\bforward.looking (?:statements?|information)/im;
+const EXHIBITS_ITEM = '9.01';
 const PAGE_FURNITURE = /^(?:-? ?\d{1,2} ?-?|table of contents)$\n?/gim;
 
 /** What a report says under one item, up to the next item, the legal caution or the signatures. Empty if nothing. */
 export function itemText(report: string, item: string): string {
   const text = report.replace(/[\u200b\ufeff]/g, '').replace(/[^\S\n]+/g, ' ');
   const headings = [...text.matchAll(HEADING)];
-  const sections = headings.flatMap((heading, at) =>
-    heading[1]?.replace(/\s/g, '') === item
-      ? [readSection(text.slice(heading.index + heading[0].length, headings[at + 1]?.index))]
-      : [],
-  );
+  const below = headings.map((heading, at) => text.slice(heading.index + heading[0].length, headings[at + 1]?.index));
+  const places = headings.flatMap((heading, at) => (heading[1]?.replace(/\s/g, '') === item ? [at] : []));
   // A table of contents repeats the heading, with at most a page number under it.
-  return sections.filter(Boolean).join('\n');
+  const own = places.map((at) => readSection(below[at] ?? '')).filter(Boolean);
+  if (own.length > 0) return own.join('\n');
+  // Two headings in a row share the text under the second, unless that is the list of exhibits.
+  const next = (places.at(-1) ?? headings.length) + 1;
+  return headings[next]?.[1] === EXHIBITS_ITEM ? '' : readSection(below[next]?.replace(/^.*/, '') ?? '');
 }
 
 function readSection(section: string): string {
