@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { ThreatsealError } from '../../../../shared/errors.ts';
 import { compareText } from '../../../../shared/text.ts';
-import type { Download, DownloadOptions, Fetcher, Run } from '../../sync/fetcher.ts';
+import type { DownloadOptions, Fetcher, Run } from '../../sync/fetcher.ts';
 import { addressList } from '../../sync/setting.ts';
 import { type Listing, readChanges, readProviderIndexes, readRolieFeed } from './listings.ts';
 
@@ -52,34 +52,30 @@ async function syncIndex(run: CsafRun, address: string, loaded: Loaded): Promise
   const due = listings.filter((one) => !known.has(markOf(one))).sort((a, b) => compareText(b.updated, a.updated));
   for (let start = 0; start < due.length; start += CHECKPOINT_EVERY) {
     run.progress(`${start} of ${due.length} documents`);
-    try {
-      await loadDocuments(run, due.slice(start, start + CHECKPOINT_EVERY), done);
-    } finally {
-      loaded[key] = done;
-      await run.checkpoint(loaded);
-    }
+    const isAnswering = await loadDocuments(run, due.slice(start, start + CHECKPOINT_EVERY), done);
+    loaded[key] = done;
+    await run.checkpoint(loaded);
+    if (!isAnswering) throw upstreamFault(`${MAX_UNANSWERED} documents in a row could not be fetched.`);
   }
 }
 
-/** Adds to `done`. A document that is missing or unreadable holds up no other. */
-async function loadDocuments(run: CsafRun, listings: Listing[], done: string[]): Promise<void> {
+/** Adds to `done`; false if the provider stopped answering. A missing or damaged document holds up no other. */
+async function loadDocuments(run: CsafRun, listings: Listing[], done: string[]): Promise<boolean> {
   let unanswered = 0;
   for (const listing of listings) {
     const isLoaded = await run.attempt(fileName(listing.url), async () => {
       if (run.isOwn(listing.url)) unanswered++;
-      const document = await downloadDocument(run, listing);
+      const hash = await findHash(run, listing.hashUrls);
+      if (hash) unanswered = 0;
+      const document = await run.download(listing.url, { tolerate: MISSING, maxMinutes: 2, ...(hash && { hash }) });
       unanswered = 0;
       if (MISSING.includes(document.status)) throw upstreamFault(`It is listed, but answers ${document.status}.`);
       await document.load();
     });
     if (isLoaded) done.push(markOf(listing));
-    if (unanswered >= MAX_UNANSWERED) throw upstreamFault(`${unanswered} documents in a row could not be fetched.`);
+    if (unanswered >= MAX_UNANSWERED) return false;
   }
-}
-
-async function downloadDocument(run: CsafRun, { url, hashUrls }: Listing): Promise<Download> {
-  const hash = await findHash(run, hashUrls);
-  return run.download(url, { tolerate: MISSING, maxMinutes: 2, ...(hash && { hash }) });
+  return true;
 }
 
 async function findHash(run: CsafRun, urls: string[]): Promise<DownloadOptions['hash']> {
