@@ -7,13 +7,14 @@ import { scrubText } from '../../../catalogue/scrub.ts';
 import { type Fields, fieldsOf, objectsOf, textOf } from '../cve-format/fields.ts';
 import { readLine, readProse } from '../cve-format/prose.ts';
 import { readWebLink } from '../syndication/links.ts';
+import { readTitle } from '../syndication/title.ts';
 import { readAffectedProducts } from './products.ts';
 import { readSeverity } from './severity.ts';
 
 const SUMMARY_LIMIT = 1000;
 const SUMMARY_CATEGORIES = ['summary', 'description', 'details'];
 /** Older documents file a banner, a bare heading or the finder's credit as their summary. */
-const BANNER = /^(?:ATTENTION|Vendor):|^[A-Z\W]*$|^\w+$/;
+const BANNER = /^(?:ATTENTION|Vendor):|^[A-Z\s\p{P}]*$|^\w+$/u;
 const CREDIT = /^[^.]{0,120}(?:reported|identified) th(?:is|ese|e) (?:vulnerabilit|issue)\w*(?: to [^.,]{1,40})?\.$/;
 const SIDE_NOTE = /^(?:update|revision)\b|\bnotice$/i;
 
@@ -23,7 +24,7 @@ export function readAdvisory(csaf: Fields): AdvisoryFact {
   const tracking = fieldsOf(document.tracking);
   const vulnerabilities = objectsOf(csaf.vulnerabilities);
   return {
-    title: scrubText(withoutId(readLine(document.title) ?? '', textOf(tracking.id))),
+    title: withoutId(readTitle(textOf(document.title) ?? ''), textOf(tracking.id)),
     publisher: readLine(fieldsOf(document.publisher).name) ?? '',
     summary: readSummary(document.notes) ?? readSummary(vulnerabilities.flatMap(({ notes }) => notes)),
     severity: readSeverity(document, vulnerabilities),

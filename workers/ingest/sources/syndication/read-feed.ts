@@ -1,12 +1,11 @@
 import { parseFeed } from 'feedsmith';
 import { messageOf } from '../../../../shared/errors.ts';
-import { htmlToText } from '../../../../shared/html.ts';
-import { scrubText } from '../../../catalogue/scrub.ts';
 import { badFile } from '../../read/bad-file.ts';
 import type { InputFile } from '../../source.ts';
 import { readFeedText } from './feed-text.ts';
 import { readFeedTime } from './feed-time.ts';
 import { readWebLink } from './links.ts';
+import { readTitle } from './title.ts';
 
 /** An RSS item or an Atom entry. `title` is plain text; `summary` and `content` are HTML. */
 export interface FeedItem {
@@ -30,9 +29,6 @@ type Parsed = ReturnType<typeof parseFeed<string>>;
 type FeedOf<Format> = Extract<Parsed, { format: Format }>['feed'];
 type AtomText = { value?: string; type?: string } | undefined;
 type AtomLinks = Array<{ href?: string; rel?: string }> | undefined;
-
-/** What publishers put in titles. Anything else in angle brackets is part of the title. */
-const INLINE_TAG = /<\/?(?:a|b|i|u|p|em|strong|span|code|sup|sub|br)(?:\s[^<>]*|\/)?>/gi;
 
 export async function readFeed(file: InputFile): Promise<Channel> {
   const parsed = parse(file, await readFeedText(file));
@@ -94,8 +90,4 @@ function asHtml(text: AtomText): string {
   const value = text?.value ?? '';
   const isHtml = text?.type ? text.type.includes('html') : /<\/\w+>/.test(value);
   return isHtml ? value : value.replaceAll('<', '&lt;');
-}
-
-function readTitle(written = ''): string {
-  return scrubText(htmlToText(written.replace(INLINE_TAG, '').replaceAll('<', '&lt;')));
 }

@@ -82,3 +82,9 @@ test.each([
 ])('a file that is no CSAF document is refused with its cause (%#)', async (content, cause) => {
   expect((await parseWith(csaf, content)).error).toMatch(cause);
 });
+
+test('a title loses markup and control characters, and a summary may be in any script', async () => {
+  const notes = [{ category: 'summary', text: '任意のコードが実行されます。' }];
+  const { facts } = await parseEdited({ title: '<b>Flaws</b> in \u001b[32mGatekeeper\0', notes });
+  expect(facts[0].data).toMatchObject({ title: 'Flaws in Gatekeeper', summary: notes[0]!.text });
+});
