@@ -1,0 +1,41 @@
+export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+export function toBytes(text: string): Uint8Array {
+  return new TextEncoder().encode(text);
+}
+
+export function toBase64(bytes: Uint8Array): string {
+  return btoa(String.fromCharCode(...bytes));
+}
+
+/** Null unless it is standard base64, in the one spelling that those bytes have. */
+export function fromBase64(text: string): Uint8Array | null {
+  try {
+    const binary = atob(text);
+    return btoa(binary) === text ? Uint8Array.from(binary, (character) => character.charCodeAt(0)) : null;
+  } catch {
+    return null;
+  }
+}
+
+export function joinBytes(parts: Uint8Array[]): Uint8Array {
+  const joined = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    joined.set(part, offset);
+    offset += part.length;
+  }
+  return joined;
+}
+
+/** Null if there is more than `maxBytes`. */
+export async function collect(chunks: Chunks, maxBytes: number): Promise<Uint8Array | null> {
+  const parts = [];
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > maxBytes) return null;
+    parts.push(chunk);
+  }
+  return joinBytes(parts);
+}
