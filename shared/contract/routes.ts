@@ -7,6 +7,7 @@ import { advisory, advisoryItem } from './advisory.ts';
 import { BREACH_SOURCES, breach } from './breach.ts';
 import { CHANGES_PAGE_SIZE, changes, MAX_CHANGES_PAGE_SIZE, snapshot } from './changes.ts';
 import { cve, cveItem, SEVERITIES } from './cve.ts';
+import { cveQuery } from './cve-query.ts';
 import { listOf } from './envelope.ts';
 import { gangItem, joinedGang } from './gang.ts';
 import { incident, SECTORS } from './incident.ts';
@@ -51,6 +52,7 @@ export const ROUTES = {
     permission: 'feed',
     summary: 'Vulnerabilities, newest first',
     parameters: {
+      q: cveQuery,
       vendor: text("A vendor's whole name, in any source's spelling."),
       product: text("A product's whole name, in any source's spelling."),
       severity: anyOfNames('The band of the CVSS score.', SEVERITIES),

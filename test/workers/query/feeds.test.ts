@@ -2,6 +2,7 @@ import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { FEEDS } from '../../../shared/contract/feeds.ts';
 import { ROUTES } from '../../../shared/contract/routes.ts';
 import { publishHead } from '../../../shared/server/head.ts';
+import { readHead } from '../../../workers/catalogue/history.ts';
 import { seedSample } from '../../../workers/catalogue/seed-sample.ts';
 import { listSuppressions, suppress, unsuppress } from '../../../workers/catalogue/suppress.ts';
 import { type Service, startService } from '../../support/service.ts';
@@ -169,15 +170,15 @@ describe('links between feeds', () => {
 
   it('carry a suppression over when two claims become one', async () => {
     await service.importContent('ransomlook', [
-      leakPost('akira', 'tailspin.example'),
-      leakPost('akira', 'Tailspin Toy Company'),
+      leakPost('akira', 'tailspintoys.example'),
+      leakPost('akira', 'Tailspin Toys'),
     ]);
     const ids = await service.ids('/intel/incidents');
     expect(ids).toHaveLength(2);
     const later = ids.sort()[1];
     await hide('incidents', later);
     await service.importContent('ransomware-live', [
-      trackedVictim('akira', 'Tailspin Toy Company', { domain: 'tailspin.example' }),
+      trackedVictim('akira', 'Tailspin Toys', { domain: 'tailspintoys.example' }),
     ]);
     expect(await service.ids('/intel/incidents')).toEqual([]);
     await show('incidents', later);
@@ -193,6 +194,7 @@ describe('links between feeds', () => {
 describe('the sample', () => {
   it('fills every feed, and leaves each one when its first real record arrives', async () => {
     await seedSample(service.store);
+    await publishHead(service.redis, await readHead(service.store));
     const names = ['listCves', 'listNews', 'listIncidents', 'listBreaches', 'listGangs', 'listAdvisories'] as const;
     for (const { path, data } of names.map((name) => ROUTES[name])) {
       const list = await service.data(path);

@@ -1,25 +1,11 @@
-import type { Cve, Severity } from '../../../shared/contract/cve.ts';
+import type { Cve } from '../../../shared/contract/cve.ts';
 import type { FeedModel, RecordForms } from '../feed-model.ts';
 import { term } from '../terms.ts';
 import { epssOverlay } from './epss-overlay.ts';
 import { toCveItem } from './item.ts';
 import { mergeCve } from './merge.ts';
 import { sampleCves } from './sample.ts';
-
-export type Spelling = [vendor: string | null, product: string];
-
-/** What a query worker indexes of a record. Names stay as spelled, so that a new alias needs no import. */
-export interface CveSearch {
-  published: number | null;
-  rejected: boolean;
-  severity: Severity;
-  kev: boolean;
-  exploit: boolean;
-  /** The names shown in `affected`. */
-  products: Spelling[];
-  /** The sources' other spellings of them. */
-  spellings: Spelling[];
-}
+import { toSearch } from './search.ts';
 
 export const cveFeed: FeedModel = {
   async prepare(subjects, neighbours) {
@@ -38,25 +24,4 @@ export const cveFeed: FeedModel = {
 
 function toForms(cve: Cve): RecordForms {
   return { full: cve, item: toCveItem(cve), search: toSearch(cve) };
-}
-
-function toSearch(cve: Cve): CveSearch {
-  return {
-    published: cve.published_at ? Date.parse(cve.published_at) : null,
-    rejected: cve.state === 'rejected',
-    severity: cve.severity,
-    kev: cve.kev,
-    exploit: cve.exploit,
-    products: cve.affected.map((entry) => [entry.vendor, entry.product]),
-    spellings: otherSpellings(cve),
-  };
-}
-
-function otherSpellings(cve: Cve): Spelling[] {
-  const spellings = new Map<string, Spelling>();
-  for (const { vendor, product } of cve.affected.flatMap((entry) => entry.statements)) {
-    if (product) spellings.set(`${vendor}\n${product}`, [vendor, product]);
-  }
-  for (const { vendor, product } of cve.affected) spellings.delete(`${vendor}\n${product}`);
-  return [...spellings.values()];
 }

@@ -1,10 +1,10 @@
-import type { TypedFastBitSet } from 'typedfastbitset';
 import type { Values } from '../../../shared/contract/routes.ts';
 import type { Canonical } from '../../../shared/envelope/canonical.ts';
 import { ThreatsealError } from '../../../shared/errors.ts';
+import { combine, flag, type QueryNode } from '../../../shared/query/node.ts';
 import type { ReadTexts } from '../../catalogue/read-records.ts';
 import { listData, pagingOf } from '../list-data.ts';
-import type { CveIndex } from './cve-index.ts';
+import { findMatches } from './evaluate.ts';
 import type { Follower } from './follower.ts';
 
 const MAX_ATTEMPTS = 8;
@@ -16,9 +16,10 @@ export async function listCves(
   readItems: ReadTexts,
 ): Promise<Canonical> {
   const paging = pagingOf(values);
+  const query = toQuery(values);
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     const index = await cves.indexAt(attempt === 0 ? head : null);
-    const { records, total } = index.page(select(index, values), paging.offset, paging.limit);
+    const { records, total } = index.page(findMatches(index, query), paging.offset, paging.limit);
     const stored = await readItems(
       'cves',
       records.map((record) => record.id),
@@ -32,16 +33,21 @@ export async function listCves(
   throw new ThreatsealError('unavailable', 'These records are being rewritten right now.');
 }
 
-function select(
-  index: CveIndex,
-  { vendor, product, severity, kev, exploit, since }: Values<'listCves'>,
-): TypedFastBitSet {
-  const matches = index.listed.clone();
-  if (vendor !== undefined || product !== undefined)
-    matches.intersection(index.union(index.names.matching({ vendor, product })));
-  if (severity) matches.intersection(index.withFlag(...severity.map((band) => `severity:${band}`)));
-  if (kev !== undefined) matches.intersection(index.withFlag(`kev:${kev}`));
-  if (exploit !== undefined) matches.intersection(index.withFlag(`exploit:${exploit}`));
-  if (since) matches.intersection(index.publishedSince(Date.parse(since)));
-  return matches;
+/** `q` and the plain filters, which must all hold. */
+function toQuery({ q, vendor, product, severity, kev, exploit, since }: Values<'listCves'>): QueryNode {
+  const has = (field: string, value: string | boolean): QueryNode => ({ type: 'flag', flag: flag(field, value) });
+  const parts: QueryNode[] = q ? [q] : [];
+  if (vendor !== undefined || product !== undefined) parts.push({ type: 'name', vendor, product });
+  if (severity)
+    parts.push(
+      combine(
+        'or',
+        severity.map((band) => has('severity', band)),
+      ),
+    );
+  if (kev !== undefined) parts.push(has('kev', kev));
+  if (exploit !== undefined) parts.push(has('exploit', exploit));
+  if (since)
+    parts.push({ type: 'range', column: 'published', from: { value: Date.parse(since), inclusive: true }, to: null });
+  return combine('and', parts);
 }

@@ -1,6 +1,6 @@
 import type { ProductName } from '../../../shared/names/identify.ts';
 import { indexTerms, queryTerms } from '../../../shared/names/terms.ts';
-import type { CveSearch, Spelling } from '../../catalogue/cves/feed.ts';
+import type { CveSearch, Spelling } from '../../catalogue/cves/search.ts';
 import { Postings, postingsFor } from './postings.ts';
 
 export interface KnownSpelling extends ProductName {

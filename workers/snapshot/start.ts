@@ -1,0 +1,32 @@
+import type { Context } from '../../shared/server/context.ts';
+import { outageReporter } from '../../shared/server/log.ts';
+import { openStore } from '../catalogue/store.ts';
+import { openLane } from '../ingest/sync/schedule.ts';
+import { loadSigner } from '../signing/load-signer.ts';
+import { takeSnapshot } from './take-snapshot.ts';
+
+/** After a failed build, so that a full disk is not filled again every few seconds. */
+const RETRY_MS = 30_000;
+
+/** Resolves once the schedule is in place. */
+export async function startSnapshotWorker(context: Context): Promise<void> {
+  const { settings, log, resources } = context;
+  const store = await openStore(await context.database());
+  const signer = await loadSigner(store.db, settings);
+  const outage = outageReporter(log, 'Building the snapshot');
+  const stopping = new AbortController();
+  let notBefore = 0;
+
+  await openLane(context, { queue: 'snapshot', slots: 1, sources: ['snapshot'] }, async () => {
+    if (Date.now() < notBefore) return;
+    try {
+      const outcome = await takeSnapshot(store, signer, 'if due', stopping.signal);
+      if (typeof outcome === 'object') log.info({ records: outcome.records }, 'A new snapshot is served');
+      outage.worked();
+    } catch (error) {
+      if (!stopping.signal.aborted) outage.failed(error);
+      notBefore = Date.now() + RETRY_MS;
+    }
+  });
+  resources.keep(stopping, () => stopping.abort());
+}
