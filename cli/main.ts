@@ -1,39 +1,35 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
-import { declareGateway } from './commands/gateway.ts';
-import { declareImport } from './commands/import.ts';
-import { declareKeys } from './commands/keys.ts';
-import { declareSnapshot } from './commands/snapshot.ts';
-import { declareStatus } from './commands/status.ts';
-import { declareSuppress } from './commands/suppress.ts';
-import { declareSync } from './commands/sync.ts';
-import { declareUp } from './commands/up.ts';
-import { declareWorker } from './commands/worker.ts';
 import { loadEnvFile } from './env-file.ts';
 import { reportFailure } from './exit.ts';
 
-const { version, description } = createRequire(import.meta.url)('../../package.json');
+/** Only the command that was asked for is loaded: `verify` should not pay for the database drivers. */
+const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
+  up: async () => (await import('./commands/up.ts')).declareUp,
+  gateway: async () => (await import('./commands/gateway.ts')).declareGateway,
+  worker: async () => (await import('./commands/worker.ts')).declareWorker,
+  import: async () => (await import('./commands/import.ts')).declareImport,
+  sync: async () => (await import('./commands/sync.ts')).declareSync,
+  status: async () => (await import('./commands/status.ts')).declareStatus,
+  snapshot: async () => (await import('./commands/snapshot.ts')).declareSnapshot,
+  suppress: async () => (await import('./commands/suppress.ts')).declareSuppress,
+  keys: async () => (await import('./commands/keys.ts')).declareKeys,
+  verify: async () => (await import('./commands/verify.ts')).declareVerify,
+  mirror: async () => (await import('./commands/mirror.ts')).declareMirror,
+  check: async () => (await import('./commands/check.ts')).declareCheck,
+};
 
-const program = new Command('threatseal').description(description).version(version).exitOverride();
-for (const declare of [
-  declareUp,
-  declareGateway,
-  declareWorker,
-  declareImport,
-  declareSync,
-  declareStatus,
-  declareSnapshot,
-  declareKeys,
-  declareSuppress,
-])
-  declare(program);
+const { version, description } = createRequire(import.meta.url)('../../package.json');
 
 // `threatseal keys list | head -1` closes the pipe early, which is no fault.
 process.stdout.on('error', () => {});
 
 try {
   loadEnvFile();
+  const program = new Command('threatseal').description(description).version(version).exitOverride();
+  const asked = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
+  for (const [, load] of asked.length > 0 ? asked : Object.entries(COMMANDS)) (await load())(program);
   await program.parseAsync();
 } catch (error) {
   process.exitCode = reportFailure(error);

@@ -74,6 +74,6 @@ function describeCounts(counts: Counts): string {
     (kind) => `${formatCount(counts[kind])} ${kind}`,
   );
   if (counts.removed > 0) parts.push(`${formatCount(counts.removed)} removed`);
-  if (counts.held > 0) parts.push(`${formatCount(counts.held)} held for records that have not arrived`);
+  if (counts.held > 0) parts.push(`${formatCount(counts.held)} held (no record of their own)`);
   return parts.join(', ');
 }

@@ -20,12 +20,12 @@ export function declareStatus(program: Command): void {
     );
 }
 
-function printStatus({ counts, sources }: Status): void {
+function printStatus({ counts, sources, snapshot_at }: Status): void {
   printTable(
     ['FEED', 'RECORDS'],
     Object.entries(counts).map(([feed, count]) => [feed, formatCount(count)]),
   );
-  console.log();
+  console.log(`\nSnapshot: ${snapshot_at ?? 'none yet'}\n`);
   printTable(
     ['SOURCE', 'SYNC', 'LAST SUCCESS', 'LAST ERROR'],
     sources.map((source) => [

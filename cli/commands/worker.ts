@@ -5,6 +5,7 @@ import type { Context } from '../../shared/server/context.ts';
 const ROLES: Record<string, () => Promise<(context: Context) => Promise<void>>> = {
   query: async () => (await import('../../workers/query/start.ts')).startQueryWorker,
   ingest: async () => (await import('../../workers/ingest/start.ts')).startIngestWorker,
+  snapshot: async () => (await import('../../workers/snapshot/start.ts')).startSnapshotWorker,
 };
 
 export function declareWorker(program: Command): void {

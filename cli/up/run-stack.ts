@@ -61,7 +61,7 @@ async function startStack(
     PORT: String(settings.port || (await getPort({ host: settings.host, port: settings.port ?? DEFAULT_PORT }))),
   };
   // The gateway is started after the query worker, and so stopped before it: its requests drain while that still answers.
-  const roles = [['worker', 'query'], ['gateway']].map((args) =>
+  const roles = [['worker', 'query'], ['worker', 'snapshot'], ['gateway']].map((args) =>
     resources.keep(superviseRole(args, env), (role) => role.stop()),
   );
   await Promise.race([Promise.all(roles.map((role) => role.ready)), whenAborted(stop), serverLost]);

@@ -13,9 +13,16 @@ const inherited = Object.entries(process.env).filter(
     !/^(MONGODB_URI|REDIS_URL|PORT|HOST|THREATSEAL_.*|(HTTPS?|NO)_PROXY)$/i.test(name),
 );
 
+/** A test turns on only the sources that it has pointed at a local server. */
+const NO_UPSTREAMS = { THREATSEAL_SOURCES_OFF: 'all' };
+
 /** Starts a program in a process group of its own, as a terminal would. It is stopped when the test ends. */
 export function launch(program: string, args: string[], env: Record<string, string> = {}, cwd = tmpdir()) {
-  const child = spawn(program, args, { cwd, env: { ...Object.fromEntries(inherited), ...env }, detached: true });
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...Object.fromEntries(inherited), ...NO_UPSTREAMS, ...env },
+    detached: true,
+  });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text) => {

@@ -1,15 +1,16 @@
-import { FEEDS } from '../../shared/contract/feeds.ts';
 import type { Status } from '../../shared/contract/service.ts';
+import { currentSnapshot } from '../../shared/server/snapshot-store.ts';
 import { shorten } from '../../shared/text.ts';
-import { readHead } from './history.ts';
+import { countsOf, readHead } from './history.ts';
 import { readStandings } from './source-state.ts';
 import type { Store } from './store.ts';
 
 export async function readStatus(store: Store, sourceNames: string[]): Promise<Status> {
-  const [head, states, standings] = await Promise.all([
+  const [head, states, standings, snapshot] = await Promise.all([
     readHead(store),
     store.sources.find().toArray(),
     readStandings(store),
+    currentSnapshot(store.db),
   ]);
   const sources = sourceNames.map((name) => {
     const state = states.find((candidate) => candidate._id === name);
@@ -23,9 +24,9 @@ export async function readStatus(store: Store, sourceNames: string[]): Promise<S
     };
   });
   return {
-    counts: Object.fromEntries(FEEDS.map((feed) => [feed, head.counts[feed] ?? 0])),
+    counts: countsOf(head),
     sources,
-    snapshot_at: null,
+    snapshot_at: snapshot?.metadata.generated_at ?? null,
   };
 }
 

@@ -4,12 +4,12 @@ import { outageReporter } from '../../shared/server/log.ts';
 import { FAIL_FAST } from '../../shared/server/redis.ts';
 import { readStandings } from '../catalogue/source-state.ts';
 import { openStore, type Store } from '../catalogue/store.ts';
+import { openLane } from '../schedule.ts';
 import { SOURCES } from './sources/index.ts';
 import { openNetwork } from './sync/network.ts';
 import { announcePlans, canRun, type Plan, planSources } from './sync/plan.ts';
 import { createRunLog } from './sync/run-log.ts';
 import { runSource } from './sync/run-source.ts';
-import { openLane } from './sync/schedule.ts';
 import { watchRun } from './sync/watch-run.ts';
 
 /** Bulk sources have a queue of their own, so that they can never take a quick one's slot. */
@@ -50,8 +50,8 @@ export async function startIngestWorker(context: Context): Promise<void> {
       log.info({ source: source.name }, `${source.name} is waiting, because ${waitsBecause}`);
   }
   for (const { bulk, ...lane } of LANES) {
-    const sources = plans.filter(({ fetcher }) => Boolean(fetcher.bulk) === bulk).map(({ source }) => source.name);
-    await openLane(context, { ...lane, sources }, (name) =>
+    const tasks = plans.filter(({ fetcher }) => Boolean(fetcher.bulk) === bulk).map(({ source }) => source.name);
+    await openLane(context, { ...lane, tasks }, (name) =>
       runIfDue(name).catch((error) => (signal.aborted ? undefined : outage.failed(error))),
     );
   }

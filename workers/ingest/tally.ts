@@ -6,7 +6,7 @@ export interface Counts {
   unchanged: number;
   rejected: number;
   removed: number;
-  /** Scores or exploits kept for a record that the catalogue does not have yet. */
+  /** Facts that are kept but make no record of their own, such as a score for a CVE that has not arrived. */
   held: number;
 }
 

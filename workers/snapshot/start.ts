@@ -1,7 +1,7 @@
 import type { Context } from '../../shared/server/context.ts';
 import { outageReporter } from '../../shared/server/log.ts';
 import { openStore } from '../catalogue/store.ts';
-import { openLane } from '../ingest/sync/schedule.ts';
+import { openLane } from '../schedule.ts';
 import { loadSigner } from '../signing/load-signer.ts';
 import { takeSnapshot } from './take-snapshot.ts';
 
@@ -17,7 +17,7 @@ export async function startSnapshotWorker(context: Context): Promise<void> {
   const stopping = new AbortController();
   let notBefore = 0;
 
-  await openLane(context, { queue: 'snapshot', slots: 1, sources: ['snapshot'] }, async () => {
+  await openLane(context, { queue: 'snapshot', slots: 1, tasks: ['snapshot'] }, async () => {
     if (Date.now() < notBefore) return;
     try {
       const outcome = await takeSnapshot(store, signer, 'if due', stopping.signal);

@@ -9,12 +9,22 @@ export const SAMPLE_BYTES = 16_384;
 
 /** What the start of each source's files has and no other's does. The first match wins. */
 const SIGNATURES: [source: string, pattern: RegExp][] = [
+  ['csaf', /"csaf_version"/],
   ['nvd', /"NVD_CVE"|"resultsPerPage"|"totalResults"|"sourceIdentifier"/],
   ['cvelist', /"CVE_RECORD"|"cveMetadata"|"containers"/],
   ['kev', /"catalogVersion"|"dateReleased"|"cveID"/],
   ['metasploit', /"(auxiliary|encoder|evasion|exploit|nop|payload|post)_\w+\\?\/|"fullname"/],
   ['epss', /^\W*cve\W+epss\W+percentile/im],
   ['exploitdb', /^\W*id\W+file\W+description\b.*\bcodes\b/im],
+  ['ransomware-live', /"attackdate"|"claim_url"|"post_url"/],
+  ['ransomlook', /"post_title"/],
+  ['misp', /"Ransomware galaxy|"category":\s*"tool"[\s\S]*"values"/],
+  ['vuln-matrix', /^\|.*\bCVE\(s\).*Ransomware Group/m],
+  ['hibp', /"PwnCount"|"BreachDate"/],
+  ['sec', /"edgar_file"|"adsh"|"display_names"|name="dei:/],
+  ['kvkk', /news__box|news__detail-article|href="[^"]*\/Icerik\/\d+/],
+  ['cisa-advisories', /<rss[\s\S]*<link>[^<]*cisa\.gov\/news-events\//],
+  ['news', /<(rss|rdf:RDF)[\s>]|<feed[\s>](?![\s\S]*sec\.gov)/],
 ];
 
 /** `seen` is a parsed value, the members met so far, or the start of the text. */
@@ -31,7 +41,7 @@ function asJson(seen: unknown): string {
 function describeSource(sample: string): string | undefined {
   const source = SIGNATURES.find(([, pattern]) => pattern.test(sample))?.[0];
   if (!source) return undefined;
-  const article = /^([aeiou]|nvd)/.test(source) ? 'an' : 'a';
+  const article = /^([aeiou]|nvd|hibp|sec)/.test(source) ? 'an' : 'a';
   return `it looks like ${article} ${source} file: import it with \`threatseal import ${source}\``;
 }
 

@@ -1,12 +1,12 @@
 import { Queue, Worker } from 'bullmq';
-import type { Context } from '../../../shared/server/context.ts';
-import { outageReporter } from '../../../shared/server/log.ts';
-import { FAIL_FAST, PATIENT, REDIS_PREFIX } from '../../../shared/server/redis.ts';
-import { repeat } from '../../../shared/server/repeat.ts';
+import type { Context } from '../shared/server/context.ts';
+import { outageReporter } from '../shared/server/log.ts';
+import { FAIL_FAST, PATIENT, REDIS_PREFIX } from '../shared/server/redis.ts';
+import { repeat } from '../shared/server/repeat.ts';
 
 /**
- * A source's scheduler only asks whether a run is due, and MongoDB knows the answer. So a wiped Redis or a restart
- * fetches nothing that is fresh, and a retry or a killed worker's run needs no job of its own.
+ * A task's scheduler only asks whether a run is due, and MongoDB knows the answer. So a wiped Redis or a restart
+ * repeats nothing that is fresh, and a retry or a killed worker's run needs no job of its own.
  */
 const TICK_MS = 5000;
 const REPAIR_MS = 2000;
@@ -15,12 +15,12 @@ export interface Lane {
   queue: string;
   /** Runs at once, in this worker. */
   slots: number;
-  sources: string[];
+  tasks: string[];
 }
 
-/** Calls `tick` for each of the lane's sources every few seconds, on whichever worker has a free slot. */
-export async function openLane(context: Context, lane: Lane, tick: (source: string) => Promise<void>): Promise<void> {
-  const { log, resources } = context;
+/** Calls `tick` for each of the lane's tasks every few seconds, on whichever worker has a free slot. */
+export async function openLane(context: Context, lane: Lane, tick: (task: string) => Promise<void>): Promise<void> {
+  const { log, retasks } = context;
   const redis = await context.redis(FAIL_FAST);
   const queue = new Queue(lane.queue, {
     connection: redis,
@@ -29,11 +29,11 @@ export async function openLane(context: Context, lane: Lane, tick: (source: stri
   });
   // The connection reports its own faults.
   queue.on('error', () => {});
-  resources.keep(queue, () => queue.close());
-  await repairSchedulers(queue, lane.sources);
+  retasks.keep(queue, () => queue.close());
+  await repairSchedulers(queue, lane.tasks);
   const outage = outageReporter(log, `The queue ${lane.queue}`);
-  const repair = (): Promise<void> => repairSchedulers(queue, lane.sources).then(outage.worked);
-  resources.keep(repeat(REPAIR_MS, repair, outage.failed), (stop) => stop());
+  const repair = (): Promise<void> => repairSchedulers(queue, lane.tasks).then(outage.worked);
+  retasks.keep(repeat(REPAIR_MS, repair, outage.failed), (stop) => stop());
 
   const worker = new Worker(lane.queue, (job) => tick(job.name), {
     connection: await context.redis(PATIENT),
@@ -42,14 +42,14 @@ export async function openLane(context: Context, lane: Lane, tick: (source: stri
     runRetryDelay: 250,
   });
   worker.on('error', (err) => log.debug({ err }, 'The queue is failing'));
-  resources.keep(worker, () => worker.close(redis.status !== 'ready'));
+  retasks.keep(worker, () => worker.close(redis.status !== 'ready'));
   await worker.waitUntilReady();
 }
 
 /** A wipe loses the schedulers, and a worker killed just as it took a job leaves one without its next. */
-async function repairSchedulers(queue: Queue, sources: string[]): Promise<void> {
+async function repairSchedulers(queue: Queue, tasks: string[]): Promise<void> {
   const schedulers = await queue.getJobSchedulers();
-  for (const name of sources) {
+  for (const name of tasks) {
     const nextAt = schedulers.find((scheduler) => scheduler?.key === name)?.next ?? 0;
     if (nextAt > Date.now() - 2 * TICK_MS) continue;
     await queue.upsertJobScheduler(
