@@ -1,0 +1,65 @@
+import { PackageURL } from 'packageurl-js';
+import { parseCpe } from '../../shared/names/cpe.ts';
+import type { Field } from './headings.ts';
+import { quote, type Reading } from './reading.ts';
+
+export type Values = Partial<Record<Field, string>>;
+
+const NO_VALUE = /^(?:[-–—?]*|#?n\/a|n\.a\.|na|nan|null|\(null\)|none|\\n|unknown|noassertion)$/i;
+
+/** One line of text, without the invisible characters and odd spaces that copying brings along. */
+export function tidy(text: string): string {
+  return text
+    .replace(/\p{Cf}/gu, '')
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .replace(/[\u2010\u2011\u2212]/g, '-')
+    .trim()
+    .normalize('NFC');
+}
+
+export function given(text: string | undefined): string | null {
+  const tidied = tidy(text ?? '');
+  return NO_VALUE.test(tidied) ? null : tidied;
+}
+
+/** The field that a bare identifier belongs in; `null` for any other text. */
+export function asIdentifier(text: string): Values | null {
+  if (/^cpe:/i.test(text)) return { cpe: text };
+  return /^pkg:/i.test(text) ? { purl: text } : null;
+}
+
+export function addRow(values: Values, where: string, reading: Reading): void {
+  const identifier = asIdentifier(tidy(values.product ?? ''));
+  const fields = identifier ? { ...values, ...identifier, product: '' } : values;
+  const product = given(fields.product) ?? '';
+  const [vendor, version] = [given(fields.vendor), given(fields.version)];
+  const [cpe, purl] = [given(fields.cpe), given(fields.purl)];
+  const badCpe = cpe !== null && !namesOneProduct(cpe);
+  const badPurl = purl !== null && !isPurl(purl);
+  const row = { vendor, product, version, cpe: badCpe ? null : cpe, purl: badPurl ? null : purl, where };
+  const faults = [
+    ...(badCpe ? [`${quote(cpe)} is not one CPE, such as cpe:2.3:a:apache:tomcat:9.0.98`] : []),
+    ...(badPurl ? [`${quote(purl)} is not one package URL, such as pkg:npm/next@14.2.24`] : []),
+  ];
+  if (row.product || row.cpe || row.purl) {
+    reading.rows.push(row);
+    reading.warnings.push(...faults.map((fault) => `${where}: ${fault}. The row is checked without it.`));
+  } else {
+    const fault = faults[0] ?? `${quote(Object.values(values).join(' '))} names no product`;
+    reading.problems.push(`${where}: ${fault}. Correct it, or remove it.`);
+  }
+}
+
+function namesOneProduct(text: string): boolean {
+  const cpe = parseCpe(text);
+  return cpe !== null && cpe.product !== '*' && !/.cpe:[2/]/i.test(text);
+}
+
+function isPurl(text: string): boolean {
+  try {
+    PackageURL.fromString(text);
+    return !/[\s,;]pkg:/i.test(text);
+  } catch {
+    return false;
+  }
+}
