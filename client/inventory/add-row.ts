@@ -2,20 +2,11 @@ import { PackageURL } from 'packageurl-js';
 import { parseCpe } from '../../shared/names/cpe.ts';
 import type { Field } from './headings.ts';
 import { quote, type Reading } from './reading.ts';
+import { tidy } from './tidy.ts';
 
 export type Values = Partial<Record<Field, string>>;
 
 const NO_VALUE = /^(?:[-–—?]*|#?n\/a|n\.a\.|na|nan|null|\(null\)|none|\\n|unknown|noassertion)$/i;
-
-/** One line of text, without the invisible characters and odd spaces that copying brings along. */
-export function tidy(text: string): string {
-  return text
-    .replace(/\p{Cf}/gu, '')
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .replace(/[\u2010\u2011\u2212]/g, '-')
-    .trim()
-    .normalize('NFC');
-}
 
 export function given(text: string | undefined): string | null {
   const tidied = tidy(text ?? '');

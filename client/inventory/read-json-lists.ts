@@ -1,10 +1,11 @@
-import { addRow, asIdentifier, tidy, type Values } from './add-row.ts';
+import { addRow, asIdentifier, type Values } from './add-row.ts';
 import { chooseColumns, fieldsOf, isHeader } from './columns.ts';
 import { FIELDS, meaningOf } from './headings.ts';
 import { isObject, type JsonObject, listOf, textOf } from './parse-json.ts';
 import { readRows } from './read-rows.ts';
 import { quote, type Reading, refuse } from './reading.ts';
 import { inspectVersion } from './spreadsheet-damage.ts';
+import { tidy } from './tidy.ts';
 
 const DEEPEST = 8;
 

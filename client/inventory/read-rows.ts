@@ -1,10 +1,11 @@
 import { fold } from '../../shared/names/fold.ts';
-import { addRow, given, tidy, type Values } from './add-row.ts';
+import { addRow, given, type Values } from './add-row.ts';
 import { type Columns, chooseColumns, fieldsOf, isHeader } from './columns.ts';
 import type { Field } from './headings.ts';
 import { quote, type Reading } from './reading.ts';
 import type { TableRow } from './split-table.ts';
 import { inspectVersion } from './spreadsheet-damage.ts';
+import { tidy } from './tidy.ts';
 
 const REMARKS = [
   /^(?:#|\/\/)/,

@@ -1,8 +1,9 @@
-import { addRow, asIdentifier, tidy } from './add-row.ts';
+import { addRow, asIdentifier } from './add-row.ts';
 import { fieldsOf, isHeader } from './columns.ts';
 import { isRemark, readRows } from './read-rows.ts';
 import { quote, type Reading, refuse } from './reading.ts';
 import { splitLine, splitTable } from './split-table.ts';
+import { tidy } from './tidy.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const LINES_SEARCHED = 100;

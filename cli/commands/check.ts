@@ -1,0 +1,131 @@
+import { readFile, stat, writeFile } from 'node:fs/promises';
+import { basename, extname } from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { CheckReport } from '../../client/check/types.ts';
+import type { Inventory } from '../../client/inventory/read-inventory.ts';
+import { LEVELS, type Level, reachesThreshold } from '../../client/report/threshold.ts';
+import { messageOf, ThreatsealError } from '../../shared/errors.ts';
+import { EXIT } from '../exit.ts';
+import { formatCount, printable } from '../output.ts';
+
+const FORMATS = ['table', 'json', 'csv', 'html'] as const;
+type Format = (typeof FORMATS)[number];
+
+const DAY_SECONDS = 86_400;
+const OLD_MIRROR_DAYS = 3;
+const DEFAULT_WIDTH = 120;
+
+interface Options {
+  mirror: string;
+  json?: boolean;
+  format?: Format;
+  output?: string;
+  failOn?: Level[];
+  all?: boolean;
+}
+
+export function declareCheck(program: Command): void {
+  program
+    .command('check')
+    .description('match an inventory against a mirror, offline')
+    .argument('<inventory>', 'CSV, TSV, JSON, a list of CPEs, or CycloneDX or SPDX JSON; - is standard input')
+    .requiredOption('--mirror <dir>', 'a folder kept by `threatseal mirror`')
+    .option('--json', 'print the result as JSON')
+    .addOption(new Option('--format <format>', "default: the output file's extension, else table").choices(FORMATS))
+    .option('--output <file>', 'write the report to a file')
+    .option('--fail-on <levels>', `exit with 1 at any of: ${LEVELS.join(', ')} (default: any)`, readLevels)
+    .option('--all', 'list every product and finding in the table')
+    .action(check);
+}
+
+async function check(path: string, options: Options): Promise<void> {
+  const format = chooseFormat(options);
+  await refuseToOverwrite(path, options.output);
+  const inventory = await loadInventory(path);
+  const { checkInventory } = await import('../../client/check/check.ts');
+  const report = await checkInventory(options.mirror, inventory.rows);
+  const warnings = [...inventory.warnings, ...mirrorWarnings(report)];
+  await deliver(await render(format, report, path, warnings, options), options.output);
+  for (const warning of [...warnings, ...uncheckedWarnings(report)]) console.error(`warning: ${printable(warning)}`);
+  if (reachesThreshold(report.results, options.failOn ?? ['any'])) process.exitCode = EXIT.finding;
+}
+
+function readLevels(text: string, earlier: Level[] = []): Level[] {
+  const levels = text.split(',').map((name) => LEVELS.find((level) => level === name.trim().toLowerCase()));
+  if (levels.every((level) => level !== undefined)) return [...earlier, ...levels];
+  throw new InvalidArgumentError(`Allowed levels are ${LEVELS.join(', ')}.`);
+}
+
+function chooseFormat({ json, format, output }: Options): Format {
+  if (json && format && format !== 'json')
+    throw new ThreatsealError('bad_input', `--json and --format ${format} contradict each other. Give one.`);
+  const extension = extname(output ?? '').toLowerCase();
+  return json ? 'json' : (format ?? FORMATS.find((each) => extension === `.${each}`) ?? 'table');
+}
+
+async function refuseToOverwrite(path: string, output: string | undefined): Promise<void> {
+  if (output === undefined) return;
+  const [from, to] = await Promise.all([path, output].map((file) => stat(file, { bigint: true }).catch(() => null)));
+  if (from?.isFile() && from.ino === to?.ino && from.dev === to.dev)
+    throw new ThreatsealError('bad_input', `--output ${output} is the inventory itself. Name another file.`);
+}
+
+async function loadInventory(path: string): Promise<Inventory> {
+  const { readInventory } = await import('../../client/inventory/read-inventory.ts');
+  if (path === '-') return readInventory(Buffer.concat(await process.stdin.toArray()), nameOf(path));
+  const bytes = await readFile(path).catch((cause) => {
+    throw new ThreatsealError('bad_input', `Cannot read the inventory ${path}: ${messageOf(cause)}`, { cause });
+  });
+  return readInventory(bytes, nameOf(path));
+}
+
+function nameOf(path: string): string {
+  return path === '-' ? 'standard input' : basename(path);
+}
+
+function mirrorWarnings({ mirror }: CheckReport): string[] {
+  const days = Math.floor(mirror.age_seconds / DAY_SECONDS);
+  if (days < OLD_MIRROR_DAYS) return [];
+  return [
+    `The mirror is ${days} days old, so newer vulnerabilities are missing. Update it with \`threatseal mirror\`.`,
+  ];
+}
+
+function uncheckedWarnings({ results }: CheckReport): string[] {
+  const unchecked = results.filter(({ known }) => !known).length;
+  if (unchecked === 0) return [];
+  return [
+    `${formatCount(unchecked)} of ${formatCount(results.length)} rows could not be checked, and may be affected.`,
+  ];
+}
+
+async function render(
+  format: Format,
+  report: CheckReport,
+  path: string,
+  warnings: string[],
+  options: Options,
+): Promise<string> {
+  if (format === 'json') return (await import('../../client/report/json.ts')).renderJson(report);
+  if (format === 'csv') return (await import('../../client/report/csv.ts')).renderCsv(report);
+  if (format === 'html') {
+    const { renderHtml } = await import('../../client/report/html/page.ts');
+    return renderHtml(report, { inventory: nameOf(path), checkedAt: new Date(), warnings });
+  }
+  const { renderTable } = await import('../../client/report/table.ts');
+  const onScreen = options.output === undefined && process.stdout.isTTY;
+  const width = (onScreen && process.stdout.columns) || Number(process.env.COLUMNS) || DEFAULT_WIDTH;
+  const colour = onScreen && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  return renderTable(report, { width: Math.max(width, 40), colour }, options.all ?? false);
+}
+
+async function deliver(text: string, output: string | undefined): Promise<void> {
+  if (output === undefined || output === '-') {
+    process.stdout.write(text);
+    return;
+  }
+  await writeFile(output, text).catch((cause) => {
+    throw new ThreatsealError('bad_input', `Cannot write the report to ${output}: ${messageOf(cause)}`, { cause });
+  });
+  console.error(`Wrote ${printable(output)}`);
+}

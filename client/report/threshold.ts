@@ -1,0 +1,31 @@
+import type { Severity } from '../../shared/contract/cve.ts';
+import type { CheckResult, Finding } from '../check/types.ts';
+
+export const LEVELS = ['any', 'low', 'medium', 'high', 'critical', 'kev', 'unknown', 'never'] as const;
+export type Level = (typeof LEVELS)[number];
+
+const affected =
+  (test: (finding: Finding) => boolean) =>
+  ({ findings }: CheckResult): boolean =>
+    findings.some((finding) => finding.status === 'affected' && test(finding));
+
+/** Named by what passes, so that an unscored finding, which may be critical, fails at every severity. */
+const worseThan =
+  (...mild: Severity[]) =>
+  ({ severity }: Finding): boolean =>
+    !mild.includes(severity);
+
+const FAILS: Record<Level, (result: CheckResult) => boolean> = {
+  any: affected(() => true),
+  low: affected(worseThan('NONE')),
+  medium: affected(worseThan('NONE', 'LOW')),
+  high: affected(worseThan('NONE', 'LOW', 'MEDIUM')),
+  critical: affected(worseThan('NONE', 'LOW', 'MEDIUM', 'HIGH')),
+  kev: affected(({ kev }) => kev),
+  unknown: ({ known, findings }) => !known || findings.length > 0,
+  never: () => false,
+};
+
+export function reachesThreshold(results: CheckResult[], levels: Level[]): boolean {
+  return levels.some((level) => results.some(FAILS[level]));
+}
