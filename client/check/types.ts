@@ -20,7 +20,7 @@ export interface CatalogueName {
 }
 
 export type UnknownReason =
-  'no_version' | 'unreadable_version' | 'no_ranges' | 'unreadable_range' | 'undecided' | 'ambiguous_product';
+  'no_version' | 'unreadable_version' | 'no_ranges' | 'unreadable_range' | 'undecided';
 
 export interface Finding extends Pick<CveItem, 'id' | 'severity' | 'cvss' | 'epss' | 'kev' | 'exploit' | 'ransomware'> {
   status: 'affected' | 'unknown';
@@ -61,7 +61,7 @@ export interface CheckReport {
   /** One for each row, in order. */
   results: CheckResult[];
   mirror: {
-    /** When the service signed the last answer that the mirror took. */
+    /** When the mirror was last level with the service. */
     updated_at: string;
     age_seconds: number;
     counts: SnapshotSummary['counts'];

@@ -1,0 +1,73 @@
+import { SEVERITIES, type Statement } from '../../shared/contract/cve.ts';
+import { compareText } from '../../shared/text.ts';
+import { isReadableVersion } from '../../shared/versions/compare.ts';
+import { decideVersion, type Verdict } from '../../shared/versions/verdict.ts';
+import type { Claim } from './match.ts';
+import type { Finding, UnknownReason } from './types.ts';
+
+const WHY: Record<UnknownReason, string> = {
+  no_version: 'The inventory gives no version.',
+  unreadable_version: 'The installed version cannot be compared with others.',
+  no_ranges: 'No source says which versions are affected.',
+  unreadable_range: "The source's versions cannot be compared with the installed one.",
+  undecided: 'The sources do not say whether this version is affected.',
+};
+const NO_VERDICT: Verdict = { status: 'unknown', statement: null, range: null, fixed: null };
+
+/** The records that do not clear this version, the most urgent first. */
+export function findingsFor(claims: Claim[], version: string | null): Finding[] {
+  return claims.flatMap((claim) => judge(claim, version)).sort(byUrgency);
+}
+
+function judge({ entries, records }: Claim, version: string | null): Finding[] {
+  const statements = entries.length === 1 ? entries[0].statements : entries.flatMap((entry) => entry.statements);
+  const verdict = version === null ? NO_VERDICT : decideVersion(statements, version);
+  const { status, statement, range, fixed } = verdict;
+  if (status === 'unaffected') return [];
+  const entry = entries.find((one) => statement && one.statements.includes(statement)) ?? entries[0];
+  const reason = status === 'unknown' ? reasonFor(verdict, statements, version) : null;
+  return records.map((record) => {
+    const { id, title, severity, cvss, epss, kev, exploit, ransomware, gangs } = record.headline();
+    return {
+      id,
+      status,
+      reason,
+      why: reason && WHY[reason],
+      range,
+      source: statement?.source ?? null,
+      vendor: entry.vendor,
+      product: entry.product,
+      version_range: entry.versionRange,
+      fixed_version: fixed,
+      severity,
+      cvss,
+      kev,
+      epss,
+      exploit,
+      ransomware,
+      gangs,
+      title,
+    };
+  });
+}
+
+function reasonFor({ range }: Verdict, statements: Statement[], version: string | null): UnknownReason {
+  if (version === null) return 'no_version';
+  if (!isReadableVersion(version)) return 'unreadable_version';
+  if (statements.every(({ ranges }) => ranges.length === 0)) return 'no_ranges';
+  return range && !range.readable ? 'unreadable_range' : 'undecided';
+}
+
+/** What is known to be exploited goes before what is only severe. */
+function byUrgency(a: Finding, b: Finding): number {
+  return (
+    Number(b.status === 'affected') - Number(a.status === 'affected') ||
+    Number(b.kev) - Number(a.kev) ||
+    Number(b.ransomware) - Number(a.ransomware) ||
+    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    Number(b.exploit) - Number(a.exploit) ||
+    Number(b.epss?.score ?? 0) - Number(a.epss?.score ?? 0) ||
+    (b.cvss?.score ?? 0) - (a.cvss?.score ?? 0) ||
+    compareText(b.id, a.id)
+  );
+}

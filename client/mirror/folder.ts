@@ -1,0 +1,93 @@
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { lock } from 'proper-lockfile';
+import { messageOf, ThreatsealError } from '../../shared/errors.ts';
+import { hasCode } from './files.ts';
+import { EMPTY_STATE, filesOf, findDamage, NEXT_STATE_FILE, readState, SEGMENT_FILE, type State, writeState } from './state.ts';
+
+export interface HeldFolder {
+  /** As it was when the lock was taken. */
+  state: State;
+  commit(next: State): void;
+  release(): Promise<void>;
+}
+
+const LOCK = 'mirror.lock';
+const HARMLESS = new Set([LOCK, NEXT_STATE_FILE, 'lost+found', '.DS_Store', '.gitkeep', 'Thumbs.db', 'desktop.ini']);
+const STALE_MS = 10_000;
+const RETRY_MS = 250;
+const LONGEST_WAIT_MS = 15 * 60_000;
+
+/** Takes the folder for one writer, and clears what a killed one left. */
+export async function holdFolder(dir: string, onWait: () => void): Promise<HeldFolder> {
+  refuseForeignFolder(dir);
+  let lost = false;
+  const unlock = await takeLock(dir, onWait, () => {
+    lost = true;
+  });
+  let current = readState(dir);
+  // A writer that was suspended for long may not know yet that another has taken over.
+  const isOurs = (): boolean => !lost && isDeepStrictEqual(readState(dir), current);
+
+  function commit(next: State): void {
+    if (!isOurs() || findDamage(dir, next.copy)) {
+      throw new ThreatsealError('service_failed', `Another process took over ${dir}, so this update was dropped.`);
+    }
+    writeState(dir, next);
+    current = next;
+  }
+
+  async function release(): Promise<void> {
+    if (isOurs()) sweep(dir, current);
+    if (!lost) await unlock();
+  }
+
+  if (current) sweep(dir, current);
+  else commit(EMPTY_STATE);
+  return { state: current ?? EMPTY_STATE, commit, release };
+}
+
+function refuseForeignFolder(dir: string): void {
+  const foreign = listFolder(dir).find((name) => !HARMLESS.has(name));
+  if (readState(dir) || foreign === undefined) return;
+  throw new ThreatsealError(
+    'bad_input',
+    `${dir} is not a mirror and holds other files, such as ${foreign}. Use a new or empty folder.`,
+  );
+}
+
+function listFolder(dir: string): string[] {
+  try {
+    mkdirSync(dir, { recursive: true });
+    return readdirSync(dir);
+  } catch (error) {
+    const cause = hasCode(error, 'EEXIST', 'ENOTDIR') ? 'it is not a folder' : messageOf(error);
+    throw new ThreatsealError('bad_input', `Cannot keep a mirror in ${dir}: ${cause}.`, { cause: error });
+  }
+}
+
+async function takeLock(dir: string, onWait: () => void, onCompromised: () => void): Promise<() => Promise<void>> {
+  for (let waited = 0; waited < LONGEST_WAIT_MS; waited += RETRY_MS) {
+    try {
+      return await lock(dir, { lockfilePath: join(dir, LOCK), stale: STALE_MS, update: 1000, onCompromised });
+    } catch (error) {
+      if (!hasCode(error, 'ELOCKED')) {
+        throw new ThreatsealError('bad_input', `Cannot write in ${dir}: ${messageOf(error)}`, { cause: error });
+      }
+    }
+    if (waited === 0) onWait();
+    await sleep(RETRY_MS);
+  }
+  throw new ThreatsealError('service_failed', `Another process is still updating ${dir}. Try again later.`);
+}
+
+/** Removes only names of our own making, so that a user's files beside the mirror are safe. */
+function sweep(dir: string, state: State | null): void {
+  const needed = new Set(filesOf(state?.copy ?? null).map(({ file }) => file));
+  for (const name of readdirSync(dir)) {
+    const isLitter = name === NEXT_STATE_FILE || (SEGMENT_FILE.test(name) && !needed.has(name));
+    if (isLitter) rmSync(join(dir, name), { force: true });
+  }
+}

@@ -1,0 +1,50 @@
+/** Lines of `key`, a tab and a JSON value, sorted by key, so that a reader parses only the lines it asks for. */
+export interface Table<Value> {
+  get(key: string): Value | undefined;
+  startingWith(prefix: string): Generator<[key: string, value: Value]>;
+}
+
+const TAB = 9;
+const NEWLINE = 10;
+
+export function* tableLines<Value>(rows: Map<string, Value>): Generator<string> {
+  for (const key of [...rows.keys()].sort()) yield `${JSON.stringify(key)}\t${JSON.stringify(rows.get(key))}`;
+}
+
+/** `load` is called on first use. */
+export function openTable<Value>(load: () => Buffer): Table<Value> {
+  let loaded: Buffer | undefined;
+  const bytes = (): Buffer => {
+    loaded ??= load();
+    return loaded;
+  };
+  const keyAt = (line: number): string => JSON.parse(bytes().toString('utf8', line, bytes().indexOf(TAB, line)));
+  const nextLine = (line: number): number => bytes().indexOf(NEWLINE, line) + 1 || bytes().length;
+  const valueAt = (line: number): Value =>
+    JSON.parse(bytes().toString('utf8', bytes().indexOf(TAB, line), nextLine(line)));
+
+  function firstLineFrom(key: string): number {
+    let [low, high] = [0, bytes().length];
+    while (low < high) {
+      const middle = Math.floor((low + high) / 2);
+      const line = middle === 0 ? 0 : bytes().lastIndexOf(NEWLINE, middle - 1) + 1;
+      if (keyAt(line) < key) low = nextLine(line);
+      else high = line;
+    }
+    return low;
+  }
+
+  return {
+    get(key) {
+      const line = firstLineFrom(key);
+      return line < bytes().length && keyAt(line) === key ? valueAt(line) : undefined;
+    },
+    *startingWith(prefix) {
+      for (let line = firstLineFrom(prefix); line < bytes().length; line = nextLine(line)) {
+        const key = keyAt(line);
+        if (!key.startsWith(prefix)) return;
+        yield [key, valueAt(line)];
+      }
+    },
+  };
+}
