@@ -20,7 +20,7 @@ export interface Lane {
 
 /** Calls `tick` for each of the lane's tasks every few seconds, on whichever worker has a free slot. */
 export async function openLane(context: Context, lane: Lane, tick: (task: string) => Promise<void>): Promise<void> {
-  const { log, retasks } = context;
+  const { log, resources } = context;
   const redis = await context.redis(FAIL_FAST);
   const queue = new Queue(lane.queue, {
     connection: redis,
@@ -29,11 +29,11 @@ export async function openLane(context: Context, lane: Lane, tick: (task: string
   });
   // The connection reports its own faults.
   queue.on('error', () => {});
-  retasks.keep(queue, () => queue.close());
+  resources.keep(queue, () => queue.close());
   await repairSchedulers(queue, lane.tasks);
   const outage = outageReporter(log, `The queue ${lane.queue}`);
   const repair = (): Promise<void> => repairSchedulers(queue, lane.tasks).then(outage.worked);
-  retasks.keep(repeat(REPAIR_MS, repair, outage.failed), (stop) => stop());
+  resources.keep(repeat(REPAIR_MS, repair, outage.failed), (stop) => stop());
 
   const worker = new Worker(lane.queue, (job) => tick(job.name), {
     connection: await context.redis(PATIENT),
@@ -42,7 +42,7 @@ export async function openLane(context: Context, lane: Lane, tick: (task: string
     runRetryDelay: 250,
   });
   worker.on('error', (err) => log.debug({ err }, 'The queue is failing'));
-  retasks.keep(worker, () => worker.close(redis.status !== 'ready'));
+  resources.keep(worker, () => worker.close(redis.status !== 'ready'));
   await worker.waitUntilReady();
 }
 

@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { ThreatsealError } from '../errors.ts';
+import { type IsTrusted, readTrustedProxies } from './trusted-proxies.ts';
 
 function wholeNumber(least: number, most: number): z.ZodType<number, string> {
   const expected = `must be a whole number from ${least} to ${most}`;
@@ -24,6 +25,16 @@ const environment = z.object({
   THREATSEAL_SIGNING_KEY_FILE: z.string().optional(),
   THREATSEAL_LOST_KEY_ID: z.string().optional(),
   THREATSEAL_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`).default('info'),
+  THREATSEAL_PUBLIC_URL: z
+    .url({ protocol: /^https?$/, error: 'must be an address such as https://intel.example.com' })
+    .refine((url) => !URL.canParse(url) || new URL(url).pathname === '/', 'must have no path')
+    .optional(),
+  THREATSEAL_TRUST_PROXY: z
+    .string()
+    .default('0')
+    .transform(readTrustedProxies)
+    .refine((isTrusted) => isTrusted !== null, 'must be a number of proxies, or a list of their addresses or networks'),
+  THREATSEAL_METRICS_PORT: wholeNumber(0, 65_535).optional(),
   THREATSEAL_CACHE_MB: wholeNumber(0, 65_536).default(64),
 });
 
@@ -39,7 +50,11 @@ export interface Settings {
   lostKeyId: string | undefined;
   logLevel: string;
   cacheBytes: number;
-  /** Each source declares its own settings, and reads them from here. */
+  /** The origin that callers use, where a proxy or another name is in front of the gateway. */
+  publicUrl: string | undefined;
+  isTrustedProxy: IsTrusted;
+  metricsPort: number | undefined;
+  /** Sources and the account centre declare their own settings, and read them from here. */
   environment: NodeJS.ProcessEnv;
 }
 
@@ -62,12 +77,15 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
     lostKeyId: values.THREATSEAL_LOST_KEY_ID,
     logLevel: values.THREATSEAL_LOG_LEVEL,
     cacheBytes: values.THREATSEAL_CACHE_MB * 2 ** 20,
+    publicUrl: values.THREATSEAL_PUBLIC_URL && new URL(values.THREATSEAL_PUBLIC_URL).origin,
+    isTrustedProxy: values.THREATSEAL_TRUST_PROXY as IsTrusted,
+    metricsPort: values.THREATSEAL_METRICS_PORT,
     environment: env,
   };
 }
 
 /** An empty variable counts as unset. Errors never quote a value, which may hold a password. */
-function readEnvironment<Values>(schema: z.ZodType<Values>, env: NodeJS.ProcessEnv): Values {
+export function readEnvironment<Values>(schema: z.ZodType<Values>, env: NodeJS.ProcessEnv): Values {
   const given = Object.entries(env).map(([name, value]) => [name, value?.trim() || undefined]);
   const result = schema.safeParse(Object.fromEntries(given));
   if (result.success) return result.data;

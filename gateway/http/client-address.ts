@@ -1,0 +1,34 @@
+import { isIP } from 'node:net';
+import type { IsTrusted } from '../../shared/server/trusted-proxies.ts';
+import type { HttpRequest } from './exchange.ts';
+
+/**
+ * Who a request is from, for limits by address. `X-Forwarded-For` is believed only as far back as the proxies are
+ * trusted. One IPv6 subscriber has a whole /64, so that counts as one address.
+ */
+export function clientAddress(request: HttpRequest, isTrusted: IsTrusted): string {
+  const forwarded = request.headers['x-forwarded-for']?.split(',') ?? [];
+  let address = request.address;
+  for (let hop = 0; isTrusted(address, hop); hop++) {
+    // Some proxies add the port.
+    const next = forwarded
+      .pop()
+      ?.trim()
+      .replace(/^\[(.*)\](:\d+)?$|^([\d.]+):\d+$/, '$1$3');
+    if (!next || !isIP(next)) break;
+    address = next;
+  }
+  return subscriberOf(address);
+}
+
+function subscriberOf(address: string): string {
+  if (isIP(address) !== 6) return address;
+  const mapped = /^::ffff:([\d.]+)$/i.exec(address)?.[1];
+  if (mapped) return mapped;
+  const [head = [], tail = []] = address.split('::').map((half) => half.split(':').filter(Boolean));
+  const groups = [...head, ...Array(Math.max(0, 8 - head.length - tail.length)).fill('0'), ...tail];
+  return `${groups
+    .slice(0, 4)
+    .map((group) => Number.parseInt(group, 16).toString(16))
+    .join(':')}::/64`;
+}
