@@ -28,6 +28,16 @@ function createRowChecker(catalogue: Catalogue): (row: InventoryRow) => CheckRes
     const { known, note, matched, near, claims } = match(searches);
     const findings = remembered(judged, JSON.stringify([searches, version]), () => findingsFor(claims, version));
     const notes = [note, isDistributionPackage && findings.length > 0 && BACKPORTS].filter(Boolean);
-    return { vendor, product, version, where: row.where, known, note: notes.join(' ') || null, matched, near, findings };
+    return {
+      vendor,
+      product,
+      version,
+      where: row.where,
+      known,
+      note: notes.join(' ') || null,
+      matched,
+      near,
+      findings,
+    };
   };
 }

@@ -55,7 +55,9 @@ export function createSimilarNames(catalogue: Catalogue): (name: ProductName) =>
   const pools = new Map<string, Candidate[]>();
   const pool = (key: string, find: () => Listing[]): Candidate[] =>
     remembered(pools, key, () =>
-      find().flatMap((listing) => (listing.spelling[3] > 0 ? { listing, pairs: letterPairs(listing.spelling[1]) } : [])),
+      find().flatMap((listing) =>
+        listing.spelling[3] > 0 ? { listing, pairs: letterPairs(listing.spelling[1]) } : [],
+      ),
     );
 
   return ({ vendor, product }) => {
@@ -69,10 +71,19 @@ export function createSimilarNames(catalogue: Catalogue): (name: ProductName) =>
         return score >= LEAST_LIKENESS ? { listing, score } : [];
       });
     const best = [
-      ...scored(pool(vendorTerms.join(), () => catalogue.find(vendorTerms)), SAME_VENDOR_BONUS),
-      ...scored(pool(prefix, () => catalogue.findByPrefix(prefix, TERMS_PER_PREFIX)), 0),
+      ...scored(
+        pool(vendorTerms.join(), () => catalogue.find(vendorTerms)),
+        SAME_VENDOR_BONUS,
+      ),
+      ...scored(
+        pool(prefix, () => catalogue.findByPrefix(prefix, TERMS_PER_PREFIX)),
+        0,
+      ),
     ].sort((a, b) => b.score - a.score || b.listing.spelling[3] - a.listing.spelling[3]);
-    return wholeProducts(catalogue, best.slice(0, MAX_NEAR_NAMES).map(({ listing }) => listing));
+    return wholeProducts(
+      catalogue,
+      best.slice(0, MAX_NEAR_NAMES).map(({ listing }) => listing),
+    );
   };
 }
 
@@ -84,7 +95,10 @@ function wholeProducts(catalogue: Catalogue, listings: Listing[]): CatalogueName
     const key = identifyProducts(name)[0]?.key ?? '';
     if (products.has(key)) continue;
     const all = namesOf(catalogue, catalogue.find(exactQueryTerms({ ...name, vendor: name.vendor ?? '' })));
-    products.set(key, all.find((one) => identifyProducts(one)[0]?.key === key));
+    products.set(
+      key,
+      all.find((one) => identifyProducts(one)[0]?.key === key),
+    );
   }
   return [...products.values()].flatMap((name) => name ?? []);
 }

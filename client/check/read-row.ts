@@ -28,7 +28,9 @@ export function readRow(row: InventoryRow): Subject {
   const purl = row.purl ? parsePurl(row.purl) : null;
   const byIdentifier = [...(cpe ? cpeSearches(cpe) : []), ...(purl ? [purlSearch(purl)] : [])];
   const written = { vendor: row.vendor?.trim() || null, product: row.product.trim() };
-  const shown = written.product ? written : (byIdentifier[0]?.name ?? { ...written, product: row.cpe ?? row.purl ?? '' });
+  const shown = written.product
+    ? written
+    : (byIdentifier[0]?.name ?? { ...written, product: row.cpe ?? row.purl ?? '' });
   // Without its scope, the `core` of `@angular/core` would be anybody's.
   const isBarePackage = !written.vendor && Boolean(purl?.namespace) && written.product === purl?.name;
   return {

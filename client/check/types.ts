@@ -19,8 +19,7 @@ export interface CatalogueName {
   cve_count: number;
 }
 
-export type UnknownReason =
-  'no_version' | 'unreadable_version' | 'no_ranges' | 'unreadable_range' | 'undecided';
+export type UnknownReason = 'no_version' | 'unreadable_version' | 'no_ranges' | 'unreadable_range' | 'undecided';
 
 export interface Finding extends Pick<CveItem, 'id' | 'severity' | 'cvss' | 'epss' | 'kev' | 'exploit' | 'ransomware'> {
   status: 'affected' | 'unknown';

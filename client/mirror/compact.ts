@@ -31,7 +31,8 @@ async function merge(dir: string, segments: Segment[], keepDeletions: boolean): 
     forEachBreathing(opened.latest(''), ({ address, text }) => {
       const slash = address.indexOf('/');
       if (text) add(JSON.parse(text.toString()), text);
-      else if (keepDeletions) add({ feed: address.slice(0, slash) as Feed, id: address.slice(slash + 1), record: null });
+      else if (keepDeletions)
+        add({ feed: address.slice(0, slash) as Feed, id: address.slice(slash + 1), record: null });
     }),
   ).finally(opened.close);
   return segment;

@@ -5,7 +5,16 @@ import { isDeepStrictEqual } from 'node:util';
 import { lock } from 'proper-lockfile';
 import { messageOf, ThreatsealError } from '../../shared/errors.ts';
 import { hasCode } from './files.ts';
-import { EMPTY_STATE, filesOf, findDamage, NEXT_STATE_FILE, readState, SEGMENT_FILE, type State, writeState } from './state.ts';
+import {
+  EMPTY_STATE,
+  filesOf,
+  findDamage,
+  NEXT_STATE_FILE,
+  readState,
+  SEGMENT_FILE,
+  type State,
+  writeState,
+} from './state.ts';
 
 export interface HeldFolder {
   /** As it was when the lock was taken. */

@@ -26,7 +26,8 @@ export async function takeSnapshot(
         }
       },
     });
-    if (unreadable) throw new ClientError('malformed', `A record of the snapshot is unreadable: ${messageOf(unreadable)}`);
+    if (unreadable)
+      throw new ClientError('malformed', `A record of the snapshot is unreadable: ${messageOf(unreadable)}`);
     refuseRollback(manifest.generated_at, notBefore);
     onProgress('snapshot: verified; indexing product names');
     return manifest;

@@ -1,0 +1,150 @@
+import { renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { checkInventory } from '../../../client/check/check.ts';
+import type { InventoryRow } from '../../../client/check/types.ts';
+import { updateMirror } from '../../../client/mirror/index.ts';
+import { type Service, startService } from '../../support/service.ts';
+import { cveIds, cveRecord, kevFile } from '../../support/upstream-records.ts';
+import { stateOf } from '../mirror/contents.ts';
+
+let service: Service;
+let dir: string;
+
+const id = (number: number) => `CVE-2030-${1000 + number}`;
+const update = () => updateMirror(dir, { url: service.url, apiKey: service.key });
+const before = (lessThan: string) => [{ version: '0', lessThan, status: 'affected' }];
+
+function listing(number: number, ...affected: object[]) {
+  const record: any = cveRecord(id(number));
+  record.containers.cna.affected = affected;
+  return record;
+}
+
+async function check(row: Partial<InventoryRow>) {
+  const blank = { vendor: null, product: '', version: null, cpe: null, purl: null, where: 'line 2' };
+  const [result] = (await checkInventory(dir, [{ ...blank, ...row }])).results;
+  return { ...result!, verdicts: result!.findings.map((finding) => `${finding.id} ${finding.status}`) };
+}
+
+const ANVIL = { vendor: 'Acme', product: 'Anvil' };
+
+beforeAll(async () => {
+  service = await startService();
+  dir = join(service.folder, 'mirror');
+  await service.importContent('cvelist', [
+    cveRecord(id(1), { score: 5 }),
+    cveRecord(id(2), { score: 9.8, before: '3.0' }),
+    cveRecord(id(3), { score: 4 }),
+    listing(4, { ...ANVIL, versions: [{ version: 'the spring release', status: 'affected' }] }),
+    listing(
+      5,
+      { vendor: 'Fortinet', product: 'FortiOS', versions: before('7.0.5') },
+      { vendor: 'Fortinet', product: 'FortiProxy', versions: before('7.2.0') },
+    ),
+    cveRecord(id(6), { vendor: 'Microsoft', product: 'Windows Server 2019' }),
+    cveRecord(id(7), { vendor: 'Globex', product: 'Ledger' }),
+    cveRecord(id(8), { vendor: 'Initech', product: 'Ledger' }),
+    listing(
+      9,
+      { vendor: 'Mozilla', product: 'Firefox', versions: before('131') },
+      { vendor: 'Mozilla', product: 'Firefox ESR', versions: before('128.3') },
+    ),
+    cveRecord(id(10), { vendor: 'Globex', product: 'Tunnel', before: '9.6p2' }),
+    listing(11, { vendor: 'Globex', product: 'Widget Kit', packageURL: 'pkg:npm/%40gx/core', versions: before('2') }),
+    cveRecord(id(12), { vendor: 'Initech', product: 'core' }),
+    cveRecord(id(13), { vendor: 'Apache', product: 'Tomcat' }),
+    cveRecord(id(14), { vendor: 'Globex', product: 'Fleeting' }),
+    ...cveIds(40).map((other) => cveRecord(other, { product: 'Ballast' })),
+  ]);
+  const kev = kevFile([id(3), id(5)]);
+  Object.assign(kev.vulnerabilities[1]!, { vendorProject: 'Fortinet', product: 'FortiOS and FortiProxy' });
+  await service.importContent('kev', kev);
+  await service.snapshot();
+  await update();
+});
+afterAll(() => service.stop());
+
+test('findings say what decided them, with the exploited first and the unknown last', async () => {
+  const result = await check({ vendor: 'ACME, Inc.', product: 'Acme anvil', version: 'v1.2' });
+  expect(result).toMatchObject({ known: true, note: null, matched: [{ ...ANVIL, cve_count: 4 }] });
+  expect(result.verdicts).toEqual([`${id(3)} affected`, `${id(2)} affected`, `${id(1)} affected`, `${id(4)} unknown`]);
+  expect(result.findings[0]).toMatchObject({ kev: true, range: { to: '2.0' }, fixed_version: '2.0', why: null });
+  expect(result.findings[1]).toMatchObject({ source: 'cvelist', version_range: '<3.0', severity: 'CRITICAL' });
+  expect(result.findings[3]).toMatchObject({ reason: 'unreadable_range', range: { raw: 'the spring release' } });
+});
+
+test.each([
+  [null, 'no_version'],
+  ['latest', 'unreadable_version'],
+])('the version %s clears nothing', async (version, reason) => {
+  const { findings } = await check({ ...ANVIL, version });
+  expect(findings.map((finding) => [finding.status, finding.reason])).toEqual(Array(4).fill(['unknown', reason]));
+});
+
+test("a statement that names two products does not lend one the other's ranges", async () => {
+  expect((await check({ vendor: 'Fortinet', product: 'FortiOS', version: '7.1.0' })).verdicts).toEqual([]);
+  expect((await check({ product: 'FortiProxy', version: '7.1.0' })).verdicts).toEqual([`${id(5)} affected`]);
+});
+
+test.each([
+  ['a family', { vendor: 'Microsoft', product: 'Windows' }, 'Windows Server 2019', /family/],
+  ['a wrong vendor', { vendor: 'Globex', product: 'Anvil' }, 'Anvil', /not from Globex.*Acme \/ Anvil/],
+  ['a misspelling', { vendor: 'Acme', product: 'Anvill' }, 'Anvil', /no product/],
+  ['a misspelling with no vendor', { product: 'Balast' }, undefined, /no product/],
+  ['a placeholder', { vendor: 'Acme', product: 'n/a' }, undefined, /names no product/],
+])('%s is not known, and never clean', async (_what, row, near, note) => {
+  const result = await check({ ...row, version: '1.0' });
+  expect(result).toMatchObject({ known: false, findings: [], note: expect.stringMatching(note) });
+  if (near) expect(result.near[0]?.product).toBe(near);
+});
+
+test('a name that several vendors have is said to be so', async () => {
+  const result = await check({ product: 'Ledger', version: '1.0' });
+  expect(result.note).toMatch(/no vendor, and 2 have/);
+  expect(result.findings.map(({ vendor }) => vendor).sort()).toEqual(['Globex', 'Initech']);
+});
+
+test.each([
+  [{ cpe: 'cpe:2.3:a:mozilla:firefox:128.3.0:*:*:*:esr:*:*:*' }, []],
+  [{ cpe: 'cpe:2.3:a:mozilla:firefox:128.3.0:*:*:*:*:*:*:*' }, [9]],
+  [{ cpe: 'cpe:2.3:a:globex:tunnel:9.6:p1:*:*:*:*:*:*' }, [10]],
+  [{ cpe: 'cpe:/a:globex:tunnel:9.6:p2' }, []],
+  [{ product: 'core', purl: 'pkg:npm/%40gx/core@1.0.0' }, [11]],
+  [{ purl: 'pkg:maven/org.apache.tomcat/tomcat@1.5' }, [13]],
+  [{ purl: 'pkg:golang/github.com/globex/ledger/v2@v1.0.0' }, [7]],
+])('%j is matched by its identifier', async (row, numbers) => {
+  expect(await check(row)).toMatchObject({ known: true, verdicts: numbers.map((one) => `${id(one)} affected`) });
+});
+
+test("a scoped package is not taken for somebody else's product of that name", async () => {
+  expect(await check({ product: 'core', purl: 'pkg:npm/%40other/core@1.0.0' })).toMatchObject({ known: false });
+});
+
+test('an update replaces what the index said, and a rejected record matches no more', async () => {
+  const updated = '2025-01-01T00:00:00Z';
+  await service.importContent('cvelist', [
+    cveRecord(id(14), { state: 'REJECTED', updated }),
+    cveRecord(id(13), { vendor: 'Apache', product: 'Tomcat', before: '1.1', updated }),
+  ]);
+  await update();
+  expect(stateOf(dir).copy.segments).toHaveLength(2);
+  expect(await check({ vendor: 'Globex', product: 'Fleeting', version: '1' })).toMatchObject({
+    known: false,
+    near: [],
+  });
+  expect(await check({ product: 'Apache Tomcat', version: '1.5' })).toMatchObject({ known: true, findings: [] });
+});
+
+test('terms from other name tables are not used, and the next update replaces them', async () => {
+  const state = stateOf(dir);
+  const { terms } = state.copy.segments[0];
+  const current = { ...terms };
+  Object.assign(terms, { file: terms.file.replace(/\w+\.terms$/, '000000000000.terms'), bytes: 0 });
+  renameSync(join(dir, current.file), join(dir, terms.file));
+  writeFileSync(join(dir, terms.file), '');
+  writeFileSync(join(dir, 'mirror.json'), JSON.stringify(state));
+  expect((await check({ ...ANVIL, version: '1.0' })).findings).toHaveLength(4);
+  await update();
+  expect(stateOf(dir).copy.segments[0].terms).toEqual(current);
+});
