@@ -6,7 +6,7 @@ import { tidy } from './tidy.ts';
 
 export type Values = Partial<Record<Field, string>>;
 
-const NO_VALUE = /^(?:[-–—?]*|#?n\/a|n\.a\.|na|nan|null|\(null\)|none|\\n|unknown|noassertion)$/i;
+const NO_VALUE = /^(?:[-–—?]*|#?n\/a|n\.a|na|nan|null|\(null\)|none|\\n|unknown|noassertion)\.?$/i;
 
 export function given(text: string | undefined): string | null {
   const tidied = tidy(text ?? '');

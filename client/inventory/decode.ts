@@ -36,13 +36,18 @@ export function decode(bytes: Uint8Array, reading: Reading): string {
     .replace(/\r*\n|\r/g, '\n')
     .replace(/(?<!\p{Cc})\p{Cc}+$/u, '\n');
   refuseOtherFormats(text.slice(0, 1000));
-  if (text.includes('\0')) refuse(`this is not text, or it mixes UTF-16 with another encoding. ${EXPORT_AGAIN}`);
+  if (text.includes('\0')) refuseZeroByte(text);
   if (text.trim() === '') refuse('the file is empty.');
   return text;
 }
 
 function refuseOtherFormats(start: string): void {
   for (const [pattern, message] of OTHER_FORMATS) if (pattern.test(start)) refuse(message);
+}
+
+function refuseZeroByte(text: string): never {
+  const line = text.slice(0, text.indexOf('\0')).split('\n').length;
+  return refuse(`line ${line} has a zero byte: this is not text, or part of it is UTF-16. ${EXPORT_AGAIN}`);
 }
 
 /** Without a mark, UTF-16 shows in the zero half of every Latin letter. */

@@ -6,7 +6,7 @@ import { quote, type Reading } from './reading.ts';
 const NOT_SOFTWARE = new Set(['file', 'data', 'cryptographic-asset']);
 
 export function isCycloneDx(document: unknown): document is JsonObject {
-  return isObject(document) && textOf(document.bomFormat).trim().toLowerCase() === 'cyclonedx';
+  return isObject(document) && ('bomFormat' in document || ('specVersion' in document && 'components' in document));
 }
 
 /** Reads the subject of the SBOM, then its components, each before those inside it. */

@@ -69,8 +69,11 @@ function readRow({ cells, where }: TableRow, width: number, columns: Columns, re
 function isNotSoftware(filled: string[], { product, version, cpe, purl }: Values): boolean {
   const first = filled[0] ?? '';
   const named = given(product) ?? given(cpe) ?? given(purl);
-  // "#" also numbers rows, so only a comment that has no version of its own is sure to be one.
-  if (isRemark(first) && !(named && /\d\.\d/.test(version ?? ''))) return !named || named === first || !given(version);
+  if (named && given(version)) {
+    // A sum can stand below the versions, as in "Total, 40".
+    return named === first && isRemark(first) && !/\d/.test(first) && /^\d+$/.test(version ?? '');
+  }
+  if (isRemark(first)) return !(cpe || purl) || named === first;
   return !named && !given(version) && !filled.some((cell) => /\d\.\d/.test(cell));
 }
 

@@ -1,9 +1,12 @@
-/** One line of text, without the invisible characters and odd spaces that copying brings along. */
+import { stripVTControlCharacters } from 'node:util';
+
+/** One line of text, without the colour codes, invisible characters and odd spaces that copying brings along. */
 export function tidy(text: string): string {
-  return text
+  return stripVTControlCharacters(text)
     .replace(/\p{Cf}/gu, '')
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .replace(/[\u2010\u2011\u2212]/g, '-')
+    .replace(/[\uff01-\uff5e]/g, (fullWidth) => fullWidth.normalize('NFKC'))
     .trim()
     .normalize('NFC');
 }
