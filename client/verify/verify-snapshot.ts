@@ -9,7 +9,7 @@ import type { KeyFor } from './public-key.ts';
 import { type SignatureCheck, startSignatureCheck } from './signature.ts';
 
 /** All that stands before the signed bytes. It is matched exactly, so it has no room for anything else. */
-export const SNAPSHOT_OPENING = /^\{"algorithm":"Ed25519","key_id":"([^"\\]*)","signature":"([^"\\]*)","manifest":/;
+export const SNAPSHOT_OPENING = /^\{"algorithm":"Ed25519","key_id":"([\w-]*)","signature":"([\w+/=]*)","manifest":/;
 const COMMA = 0x2c;
 const OPEN_BRACE = 0x7b;
 const CLOSE_BRACKET = 0x5d;
@@ -53,7 +53,8 @@ export async function verifySnapshot(
 }
 
 async function begin(firstLine: Uint8Array, keyFor: KeyFor): Promise<Reading> {
-  const match = SNAPSHOT_OPENING.exec(new TextDecoder().decode(firstLine));
+  const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(firstLine);
+  const match = SNAPSHOT_OPENING.exec(text);
   if (!match) {
     const { kind } = parseEnvelope(firstLine).envelope.manifest;
     if (kind === 'snapshot') throw new ClientError('malformed', 'The snapshot has been reformatted.');
@@ -62,7 +63,7 @@ async function begin(firstLine: Uint8Array, keyFor: KeyFor): Promise<Reading> {
   const [opening, keyId = '', signature = ''] = match;
   const check = startSignatureCheck(await keyFor(keyId), signature);
   check.update(firstLine.subarray(opening.length));
-  return { check, firstLine, records: 0, aligned: true };
+  return { check, firstLine, records: 0, aligned: text.endsWith('"records":[') };
 }
 
 /** Newlines are not signed, so they could be moved to split one record and join two others. */
