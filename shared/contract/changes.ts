@@ -21,27 +21,38 @@ export interface Records {
 }
 
 const anyRecord = z.union([cve, newsItem, incident, breach, gang, advisory]);
-const address = z.object({ feed: z.enum(FEEDS), id: z.string() });
-
-const change = address.extend({
-  op: z.enum(['upsert', 'delete']),
-  changed_at: z.iso.datetime(),
-  record: anyRecord.nullable().describe('The full record; `null` on delete.'),
+const address = z.object({
+  feed: z.enum(FEEDS).describe('The feed that the record belongs to.'),
+  id: z.string().describe("The record's id, or a gang's slug."),
 });
 
-export const changes = z.object({
-  items: z.array(change),
-  next_cursor: z.string().describe('Opaque. Store it once the items are applied, and send it next time.'),
-  has_next: z.boolean(),
-  limit: z.int(),
-});
+const change = address
+  .extend({
+    op: z.enum(['upsert', 'delete']).describe('Whether to store the record or to remove it.'),
+    changed_at: z.iso.datetime().describe('When the catalogue took the change.'),
+    record: anyRecord.nullable().describe('The full record; `null` on delete.'),
+  })
+  .meta({ title: 'Change' });
 
-export const snapshot = z.object({
-  counts: z.record(z.string(), z.int()),
-  cursor: z.string().describe('The changes from here bring the snapshot up to date.'),
-  notices: z.array(notice).describe("The sources' licence and credit lines."),
-  records: z.array(address.extend({ record: anyRecord })),
-});
+export const changes = z
+  .object({
+    items: z.array(change).describe('The latest state of each changed record, oldest change first.'),
+    next_cursor: z.string().describe('Opaque. Store it once the items are applied, and send it next time.'),
+    has_next: z.boolean().describe('Whether more changes are waiting. A page may end early, near 4 MB.'),
+    limit: z.int().describe('The limit that was applied.'),
+  })
+  .meta({ title: 'Changes' });
+
+export const snapshot = z
+  .object({
+    counts: z.record(z.string(), z.int()).describe('Records per feed.'),
+    cursor: z.string().describe('The changes from here bring the snapshot up to date.'),
+    notices: z.array(notice).describe("The sources' licence and credit lines."),
+    records: z
+      .array(address.extend({ record: anyRecord.describe('The full record.') }))
+      .describe('Every record, each on a line of its own.'),
+  })
+  .meta({ title: 'Snapshot' });
 
 export type SnapshotRecord = { [Name in Feed]: { feed: Name; id: string; record: Records[Name] } }[Feed];
 

@@ -6,4 +6,4 @@ export const time = z.iso.datetime().nullable();
 export const names = z.array(z.string());
 
 export const SUMMARY_LIMIT = 300;
-export const summary = text.describe(`At most ${SUMMARY_LIMIT} characters.`);
+export const summary = text.describe(`An excerpt of at most ${SUMMARY_LIMIT} characters.`);

@@ -3,37 +3,51 @@ import { envelopeOf } from './envelope.ts';
 
 const time = z.iso.datetime();
 
-export const productItem = z.object({ vendor: z.string().nullable(), product: z.string(), cve_count: z.int() });
+export const productItem = z
+  .object({
+    vendor: z.string().nullable().describe('Who makes the product.'),
+    product: z.string().describe("The product's name."),
+    cve_count: z.int().describe('The `total` that this `vendor` and `product` give on `/intel/cves`.'),
+  })
+  .meta({ title: 'ProductItem' });
 
-export const status = z.object({
-  counts: z.record(z.string(), z.int()).describe('Records per feed.'),
-  sources: z.array(
-    z.object({
-      name: z.string(),
-      enabled: z.boolean(),
-      last_success_at: time.nullable(),
-      last_error: z.string().nullable(),
-    }),
-  ),
-  snapshot_at: time.nullable(),
-});
+export const status = z
+  .object({
+    counts: z.record(z.string(), z.int()).describe('Records per feed.'),
+    sources: z
+      .array(
+        z.object({
+          name: z.string().describe("The source's name."),
+          enabled: z.boolean().describe('Whether this service fetches it.'),
+          last_success_at: time.nullable().describe('When it last loaded without an error.'),
+          last_error: z.string().nullable().describe('Why its latest run failed, or what it waits for.'),
+        }),
+      )
+      .describe('The freshness of each source.'),
+    snapshot_at: time.nullable().describe('When the current snapshot was built.'),
+  })
+  .meta({ title: 'Status' });
 
 const identifiedKey = z.object({
   key_id: z.string().describe("The key's RFC 7638 thumbprint."),
   public_key: z.string().describe('The raw 32 bytes in base64.'),
 });
 
-const publishedKey = identifiedKey.extend({
-  created_at: time,
-  retired_at: time.nullable(),
-  endorsement: envelopeOf('key_endorsement', identifiedKey).nullable().describe('Signed by the key before this one.'),
-});
+const publishedKey = identifiedKey
+  .extend({
+    created_at: time.describe('When it came into use.'),
+    retired_at: time.nullable().describe('When it was replaced; `null` for the current key.'),
+    endorsement: envelopeOf('key_endorsement', identifiedKey).nullable().describe('Signed by the key before this one.'),
+  })
+  .meta({ title: 'PublishedKey' });
 
-export const publicKey = identifiedKey.extend({
-  algorithm: z.literal('Ed25519'),
-  pem: z.string(),
-  keys: z.array(publishedKey).describe('The current key and all retired ones, oldest first.'),
-});
+export const publicKey = identifiedKey
+  .extend({
+    algorithm: z.literal('Ed25519').describe('The signature scheme.'),
+    pem: z.string().describe('The same key in PEM (SPKI).'),
+    keys: z.array(publishedKey).describe('The current key and all retired ones, oldest first.'),
+  })
+  .meta({ title: 'PublicKey' });
 
 export type ProductItem = z.infer<typeof productItem>;
 export type Status = z.infer<typeof status>;

@@ -1,0 +1,56 @@
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
+import { JSON_TYPE } from '../api/replies.ts';
+import { buildDocument } from './document.ts';
+import { PAGE, SCRIPT, STYLE } from './viewer.ts';
+
+export interface Asset {
+  type: string;
+  body: Buffer;
+  gzipped: Buffer;
+  etag: string;
+}
+
+const HTML_TYPE = 'text/html; charset=utf-8';
+const SCRIPT_TYPE = 'text/javascript; charset=utf-8';
+const STYLE_TYPE = 'text/css; charset=utf-8';
+
+/** By path. Only these are served, so no part of a request ever names a file. */
+export function createAssets(): Map<string, () => Promise<Asset>> {
+  const page = lazyAsset(HTML_TYPE, () => PAGE);
+  return new Map([
+    ['/openapi.json', lazyAsset(JSON_TYPE, () => JSON.stringify(buildDocument(), null, 2))],
+    ['/docs', page],
+    ['/docs/', page],
+    ['/docs/viewer.js', lazyAsset(SCRIPT_TYPE, () => SCRIPT)],
+    ['/docs/viewer.css', lazyAsset(STYLE_TYPE, () => STYLE)],
+    ['/docs/swagger-ui-bundle.js', lazyAsset(SCRIPT_TYPE, () => readViewerFile('swagger-ui-bundle.js'))],
+    ['/docs/swagger-ui.css', lazyAsset(STYLE_TYPE, () => readViewerFile('swagger-ui.css'))],
+  ]);
+}
+
+function readViewerFile(name: string): Promise<Buffer> {
+  return readFile(createRequire(import.meta.url).resolve(`swagger-ui-dist/${name}`));
+}
+
+function lazyAsset(type: string, read: () => string | Promise<Buffer>): () => Promise<Asset> {
+  let asset: Promise<Asset> | undefined;
+
+  async function prepare(): Promise<Asset> {
+    const body = Buffer.from(await read());
+    const etag = `W/"${createHash('sha256').update(body).digest('base64url')}"`;
+    return { type, body, gzipped: await promisify(gzip)(body), etag };
+  }
+
+  return () => {
+    asset ??= prepare().catch((error) => {
+      // A read can fail for a passing reason, such as too many open files.
+      asset = undefined;
+      throw error;
+    });
+    return asset;
+  };
+}

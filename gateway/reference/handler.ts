@@ -1,0 +1,40 @@
+import { shorten } from '../../shared/text.ts';
+import { acceptsGzip, isUnchanged } from '../api/negotiate.ts';
+import { errorReply } from '../api/replies.ts';
+import type { Handler, HttpRequest, Reply } from '../http/exchange.ts';
+import { type Asset, createAssets } from './assets.ts';
+import { CONTENT_SECURITY_POLICY } from './viewer.ts';
+
+/** Serves `/openapi.json`, and its viewer at `/docs`. */
+export function createReferenceHandler(): Handler {
+  const assets = createAssets();
+  return async (request) => {
+    const load = assets.get(request.path);
+    if (!load)
+      return errorReply('not_found', `There is no page ${shorten(request.path, 120)}. The reference is at /docs.`);
+    if (request.method !== 'GET' && request.method !== 'HEAD') return readOnlyReply(request);
+    return assetReply(await load(), request);
+  };
+}
+
+function readOnlyReply(request: HttpRequest): Reply {
+  const reply = errorReply('method_not_allowed', `The reference is read-only: use GET, not ${request.method}.`);
+  reply.headers.Allow = 'GET, HEAD';
+  return reply;
+}
+
+function assetReply(asset: Asset, request: HttpRequest): Reply {
+  const headers: Reply['headers'] = {
+    ETag: asset.etag,
+    'Cache-Control': 'no-cache',
+    Vary: 'Accept-Encoding',
+    'Content-Security-Policy': CONTENT_SECURITY_POLICY,
+    'Referrer-Policy': 'no-referrer',
+    'X-Content-Type-Options': 'nosniff',
+  };
+  if (isUnchanged(request.headers['if-none-match'], asset.etag)) return { status: 304, headers };
+  headers['Content-Type'] = asset.type;
+  if (!acceptsGzip(request.headers['accept-encoding'])) return { status: 200, headers, body: asset.body };
+  headers['Content-Encoding'] = 'gzip';
+  return { status: 200, headers, body: asset.gzipped };
+}

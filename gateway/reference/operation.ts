@@ -1,0 +1,69 @@
+import { envelopeOf } from '../../shared/contract/envelope.ts';
+import { errorBody } from '../../shared/contract/errors.ts';
+import { PERMISSION_NAMES } from '../../shared/contract/permissions.ts';
+import { pathParameter, type Route, type RouteName, routeNamed } from '../../shared/contract/routes.ts';
+import { errorResponses } from './error-responses.ts';
+import { exampleAnswer } from './example-answers.ts';
+import { limitHeaders, referToHeaders } from './headers.ts';
+import { ROUTE_NOTES, type RouteNotes } from './route-notes.ts';
+import { type Components, publishSchema } from './schemas.ts';
+
+const IF_NONE_MATCH = {
+  name: 'If-None-Match',
+  in: 'header',
+  description: 'The `ETag` of an earlier answer, for a 304 if the data is the same.',
+  schema: { type: 'string' },
+};
+
+/** A route as an OpenAPI operation. The schemas that it names are added to `components`. */
+export function describeOperation(name: RouteName, components: Components): object {
+  const route = routeNamed(name);
+  const notes: RouteNotes = ROUTE_NOTES[name];
+  const errorSchema = publishSchema(errorBody.meta({ title: 'ErrorBody' }), components);
+  return {
+    operationId: name,
+    tags: [notes.tag],
+    summary: route.summary,
+    description: `${notes.description}\n\n${describeAccess(route)}`,
+    security: route.permission ? [{ apiKey: [] }] : [],
+    'x-permission-class': route.permission ? PERMISSION_NAMES[route.permission] : undefined,
+    parameters: [...describeParameters(route, notes, components), IF_NONE_MATCH],
+    responses: { ...successResponses(name, components), ...errorResponses(route, notes.errors ?? [], errorSchema) },
+  };
+}
+
+function describeAccess({ permission }: Route): string {
+  if (!permission) return 'Needs no key, and is limited by address.';
+  return `Permission class: **${PERMISSION_NAMES[permission]}** (\`${permission}\`).`;
+}
+
+function describeParameters(route: Route, { examples }: RouteNotes, components: Components): object[] {
+  return Object.entries(route.parameters).map(([name, parameter]) => {
+    const { description, ...schema } = publishSchema(parameter.schema, components);
+    const example = examples[name];
+    if (name === pathParameter(route)) return { name, in: 'path', required: true, description, schema, example };
+    // Viewers fill their forms from `example`, and all the filters at once would match nothing.
+    return {
+      name,
+      in: 'query',
+      description: `${description} Example: \`${example}\``,
+      schema: { ...schema, examples: [example] },
+    };
+  });
+}
+
+function successResponses(name: RouteName, components: Components): object {
+  const route = routeNamed(name);
+  const typeName = route.kind.replace(/(?:^|_)(\w)/g, (_whole, letter) => letter.toUpperCase());
+  const data = route.data.meta({ title: route.data.meta()?.title ?? typeName });
+  const schema = publishSchema(envelopeOf(route.kind, data).meta({ title: `${typeName}Envelope` }), components);
+  const headers = referToHeaders(['ETag', ...limitHeaders(route)]);
+  return {
+    200: {
+      description: `A signed envelope of kind \`${route.kind}\`.`,
+      headers,
+      content: { 'application/json': { schema, example: exampleAnswer(name) } },
+    },
+    304: { description: 'The data is as it was for the tag in `If-None-Match`. This counts as a request.', headers },
+  };
+}
