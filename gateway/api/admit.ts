@@ -19,10 +19,15 @@ export interface Pass {
 }
 
 /** Checks the key and counts the request. Throws for a key that is missing or not valid, which has no counters. */
-export async function admitKey(request: HttpRequest, needs: Permission | null, gate: Gatekeepers): Promise<Pass> {
+export async function admitKey(
+  request: HttpRequest,
+  needs: Permission | null,
+  gate: Gatekeepers,
+  cost: Charge['spends'] = 'request',
+): Promise<Pass> {
   const key = await authenticate(request, gate.findKey);
   const lacking = needs && !key.classes.includes(needs) ? needs : null;
-  const spends = lacking ? 'nothing' : 'request';
+  const spends = lacking ? 'nothing' : cost;
   const pass = await count({ caller: key._id, perMinute: key.per_minute, perDay: key.per_day, spends }, gate.limiter);
   if (!lacking) return pass;
   const message = `This key lacks the permission class ${PERMISSION_NAMES[lacking]} (${lacking}).`;

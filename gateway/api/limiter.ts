@@ -11,8 +11,8 @@ export interface Charge {
   perMinute: number;
   /** Null when the caller has no daily quota. */
   perDay: number | null;
-  /** `nothing` only reads the counters. */
-  spends: 'request' | 'nothing';
+  /** `minute` leaves the daily quota alone; `nothing` only reads the counters. */
+  spends: 'request' | 'minute' | 'nothing';
 }
 
 /** What Redis knew of the cluster at the moment of an admission. */
@@ -62,7 +62,7 @@ export function createLimiter(redis: Redis): Limiter {
       listed.flatMap(({ charge, size }) => [
         charge.spends === 'nothing' ? 0 : size,
         charge.perMinute,
-        charge.perDay ?? 0,
+        spendsQuota(charge) ? (charge.perDay ?? 0) : 0,
       ]),
     );
     const cluster = { now, head: head || null, signingKeyId: signer || null };
@@ -72,12 +72,16 @@ export function createLimiter(redis: Redis): Limiter {
   const refund = batched(async (admissions: Admission[]): Promise<undefined[]> => {
     await giveBack(
       admissions.flatMap((one) => counterKeys(one.charge)),
-      admissions.flatMap((one) => [one.cluster.now, one.charge.perDay === null ? 0 : 1]),
+      admissions.flatMap((one) => [one.cluster.now, spendsQuota(one.charge) ? 1 : 0]),
     ).catch(() => {});
     return [];
   });
 
   return { charge, refund };
+}
+
+export function spendsQuota({ spends, perDay }: Charge): boolean {
+  return spends === 'request' && perDay !== null;
 }
 
 function counterKeys({ caller }: Charge): string[] {
@@ -97,10 +101,11 @@ function joinGroup(groups: Map<string, Group>, charge: Charge): { group: Group; 
 function admission(charge: Charge, place: number, counters: Counters, cluster: ClusterState): Admission {
   const [admitted, minuteUsed, dayUsed, lapsesAt] = counters;
   const spent = Math.min(place, admitted);
-  const dayRemaining = Math.max(0, (charge.perDay ?? Number.POSITIVE_INFINITY) - dayUsed - spent);
+  const hasQuota = spendsQuota(charge);
+  const dayRemaining = Math.max(0, (charge.perDay ?? Number.POSITIVE_INFINITY) - dayUsed - (hasQuota ? spent : 0));
   const refused = charge.spends !== 'nothing' && place > admitted;
   // With both limits spent, the quota is the one to wait for.
-  const reason = dayRemaining === 0 ? 'quota_exceeded' : 'rate_limited';
+  const reason = hasQuota && dayRemaining === 0 ? 'quota_exceeded' : 'rate_limited';
   return {
     charge,
     refusal: refused ? reason : null,

@@ -64,7 +64,7 @@ export function createPackets(ask: Dispatcher['ask'], cacheBytes: number): GetPa
   };
 }
 
-function requestKey({ path, query }: EchoedRequest): string {
+function requestKey({ path, query, view }: EchoedRequest): string {
   const names = Object.keys(query).sort();
-  return JSON.stringify([path, names, names.map((name) => query[name])]);
+  return JSON.stringify([path, view, names, names.map((name) => query[name])]);
 }

@@ -7,7 +7,7 @@ import { shorten } from '../../shared/text.ts';
 import type { HttpRequest, Reply } from '../http/exchange.ts';
 import { admitAddress, admitKey, type Gatekeepers, type Pass } from './admit.ts';
 import { echoRequest } from './echo-request.ts';
-import type { Admission } from './limiter.ts';
+import { type Admission, spendsQuota } from './limiter.ts';
 import { matchRoute } from './match-route.ts';
 import type { GetPacket } from './packets.ts';
 import { errorReply, packetReply } from './replies.ts';
@@ -16,6 +16,8 @@ import { type Downloads, snapshotReply } from './snapshot-reply.ts';
 export interface Services extends Gatekeepers, Downloads {
   getPacket: GetPacket;
   log: Log;
+  /** The address that callers know this service by, if the operator has set one. */
+  publicUrl: string | undefined;
 }
 
 export async function serve(request: HttpRequest, services: Services): Promise<Reply> {
@@ -46,7 +48,8 @@ function admit(request: HttpRequest, route: RouteName | undefined, services: Ser
   throw noSuchRoute(request);
 }
 
-function failureReply(error: unknown, admission: Admission | undefined, services: Services): Reply {
+/** Refunds the request if the fault is ours. */
+export function failureReply(error: unknown, admission: Admission | undefined, services: Services): Reply {
   const { code, message } = toApiError(error, services.log);
   const isRefunded = ERROR_STATUS[code] >= 500 || (code === 'rate_limited' && !admission?.refusal);
   if (!admission || !isRefunded) return errorReply(code, message, admission);
@@ -55,7 +58,7 @@ function failureReply(error: unknown, admission: Admission | undefined, services
   return errorReply(code, message, {
     ...admission,
     minuteRemaining: minuteRemaining + 1,
-    dayRemaining: dayRemaining + 1,
+    dayRemaining: dayRemaining + Number(spendsQuota(admission.charge)),
   });
 }
 

@@ -5,6 +5,10 @@ const echoedRequest = z.object({
   query: z
     .record(z.string(), z.string())
     .describe('The parameters as sent: decoded, trimmed, repeats joined by commas.'),
+  view: z
+    .literal('compact')
+    .optional()
+    .describe('Only in MCP tool results, whose `data.truncated` names what was shortened to fit.'),
 });
 
 /** What a packet answers. It is signed, so that one question's answer cannot pass for another's. */

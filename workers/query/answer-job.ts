@@ -9,6 +9,7 @@ import { type Answer, encodeAnswers, type Query, type QueryJob } from '../../sha
 import { REDIS_PREFIX } from '../../shared/server/redis.ts';
 import { type Signer, signPacket } from '../../shared/server/signer.ts';
 import { toApiError } from '../../shared/server/to-api-error.ts';
+import { compactView } from './compact/view.ts';
 import type { Resolvers } from './resolvers.ts';
 
 /** Redis drops a subscriber that falls megabytes behind, so whatever exceeds this in one reply travels by key. */
@@ -48,8 +49,13 @@ async function answerQuery(query: Query, { resolvers, signer, log }: Answering):
   }
 }
 
-function resolve<Name extends QueryRouteName>(route: Name, query: Query, resolvers: Resolvers): Promise<Canonical> {
+async function resolve<Name extends QueryRouteName>(
+  route: Name,
+  query: Query,
+  resolvers: Resolvers,
+): Promise<Canonical> {
   // During a rolling upgrade a newer gateway can know routes that this worker does not.
   if (!Object.hasOwn(resolvers, route)) throw new ThreatsealError('unavailable', 'The workers are being upgraded.');
-  return resolvers[route](readValues(route, query.request), query.head);
+  const data = await resolvers[route](readValues(route, query.request), query.head);
+  return query.request.view === 'compact' ? compactView(route, query.request, data) : data;
 }

@@ -1,0 +1,56 @@
+import { routeNamed } from '../../shared/contract/routes.ts';
+import { shorten } from '../../shared/text.ts';
+import { admitKey, type Pass } from '../api/admit.ts';
+import type { ClusterState } from '../api/limiter.ts';
+import { errorReply, standardHeaders } from '../api/replies.ts';
+import { failureReply, type Services } from '../api/serve.ts';
+import type { HttpRequest, Reply } from '../http/exchange.ts';
+import { callTool } from './call-tool.ts';
+import { type Incoming, readMessage } from './message.ts';
+import { isOwnOrigin } from './origin.ts';
+import { answerMessage } from './protocol.ts';
+
+export async function serveMcp(request: HttpRequest, services: Services): Promise<Reply> {
+  const { origin } = request.headers;
+  if (origin !== undefined && !isOwnOrigin(origin, services.publicUrl)) return foreignOriginReply(origin);
+  if (request.method !== 'POST') return postOnlyReply(request);
+  let pass: Pass | undefined;
+  try {
+    const incoming = readMessage(request.body);
+    pass = await admit(request, incoming, services);
+    if (pass.denial) throw pass.denial;
+    const reply = await answer(request, incoming, pass.admission.cluster, services);
+    return { ...reply, headers: { ...reply.headers, ...standardHeaders(pass.admission) } };
+  } catch (error) {
+    return failureReply(error, pass?.admission, services);
+  }
+}
+
+function admit(request: HttpRequest, { isCall, call }: Incoming, services: Services): Promise<Pass> {
+  const needs = call ? routeNamed(call.route).permission : null;
+  return admitKey(request, needs, services, isCall ? 'request' : 'minute');
+}
+
+async function answer(
+  request: HttpRequest,
+  incoming: Incoming,
+  cluster: ClusterState,
+  services: Services,
+): Promise<Reply> {
+  if ('refusal' in incoming) return incoming.refusal;
+  const { message, call } = incoming;
+  return answerMessage(request, message, call && (() => callTool(call.route, call.given, cluster, services.getPacket)));
+}
+
+function foreignOriginReply(origin: string): Reply {
+  return errorReply('permission_denied', `The Origin "${shorten(origin, 120)}" is not this service's own.`);
+}
+
+function postOnlyReply({ method }: HttpRequest): Reply {
+  const reply = errorReply(
+    'method_not_allowed',
+    `This MCP endpoint has no sessions or streams: use POST, not ${method}.`,
+  );
+  reply.headers.Allow = 'POST';
+  return reply;
+}
