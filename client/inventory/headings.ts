@@ -62,7 +62,9 @@ for (const field of FIELDS) {
 export function meaningOf(heading: string): { field: Field; rank: number } | null {
   const whole = MEANINGS.get(keyOf(heading));
   if (whole) return whole;
-  // Configuration Manager ends its column names in 0; people add remarks in brackets.
-  const bare = MEANINGS.get(keyOf(heading.replace(/\s[([].*|(?<=[a-z])0$/i, '')));
-  return bare ? { field: bare.field, rank: bare.rank + 0.5 } : null;
+  // Configuration Manager ends its column names in 0; people add remarks in brackets, and synonyms after a slash.
+  const parts = heading.replace(/\s[([].*|(?<=[a-z])0$/i, '').split('/');
+  const [first, ...synonyms] = parts.map((part) => MEANINGS.get(keyOf(part)));
+  if (!first || synonyms.some((synonym) => synonym?.field !== first.field)) return null;
+  return { field: first.field, rank: first.rank + 0.5 };
 }

@@ -3,6 +3,8 @@ import { fold } from '../../shared/names/fold.ts';
 import type { CheckResult, Finding } from '../check/types.ts';
 import type { Summary, Verdict } from './summarise.ts';
 
+const MOST_NEAR_NAMES = 3;
+
 export const VERDICT_NAMES: Record<Verdict, string> = {
   affected: 'affected',
   unknown: 'unknown',
@@ -56,6 +58,9 @@ export function basis(finding: Finding): string {
 }
 
 export function advice({ note, near }: CheckResult): string {
-  const names = near.map(({ vendor, product }) => (vendor ? `${vendor} / ${product}` : product));
+  const names = near
+    .slice(0, MOST_NEAR_NAMES)
+    .map(({ vendor, product }) => (vendor ? `${vendor} / ${product}` : product))
+    .filter((name) => !note?.includes(name));
   return [note, names.length > 0 && `Near names: ${names.join('; ')}.`].filter(Boolean).join(' ');
 }

@@ -23,6 +23,7 @@ small { display: block; color: var(--soft); font-size: .82rem; }
 section, .figures div { background: var(--card); border: 1px solid var(--line); border-radius: 10px; padding: 1.2rem 1.4rem; }
 section { margin-top: 1rem; }
 .figures { display: grid; grid-template-columns: repeat(4, 1fr); gap: 1rem; margin: 1.5rem 0 0; }
+.figures div { display: grid; grid-row: span 2; grid-template-rows: subgrid; gap: 0; }
 .figures dt { color: var(--soft); }
 .figures dd { margin: 0; font-size: 2rem; font-weight: 700; line-height: 1.3; }
 .figures small { font-weight: 400; }
@@ -35,6 +36,7 @@ th:last-child, td:last-child { padding-right: 0; }
 td { border-top: 1px solid var(--line); max-width: 22rem; }
 tr, figure { break-inside: avoid; }
 .number { text-align: right; font-variant-numeric: tabular-nums; }
+.version { min-width: 8em; }
 .tag { padding: .1rem .5rem; border-radius: 1rem; font-size: .8rem; font-weight: 600; white-space: nowrap;
   background: var(--open-back); color: var(--open); }
 .tag.affected { background: var(--bad-back); color: var(--bad); }
@@ -66,7 +68,7 @@ footer ul { margin: .3rem 0 1.2rem; padding-left: 1.1rem; }
   table, tbody { display: block; }
   thead, td:empty { display: none; }
   tr { display: flex; flex-wrap: wrap; gap: .3rem 1.1rem; padding: .7rem 0; border-top: 1px solid var(--line); }
-  td, td.number { max-width: 100%; padding: 0; border: 0; text-align: left; }
+  td, td.number, td.version { min-width: 0; max-width: 100%; padding: 0; border: 0; text-align: left; }
   td.lead { flex-basis: 100%; }
   td:not(.lead)::before { content: attr(data-label); display: block; color: var(--soft); font-size: .75rem; }
 }

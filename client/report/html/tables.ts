@@ -7,7 +7,7 @@ import { html, type Markup } from './markup.ts';
 interface Column<Row> {
   heading: string;
   cell: (row: Row) => Markup | string | null;
-  style?: 'number' | 'lead';
+  style?: 'number' | 'version' | 'lead';
 }
 
 const amount = (heading: string, of: (product: Product) => number): Column<Product> => ({
@@ -35,7 +35,11 @@ const FINDING_COLUMNS: Column<Entry>[] = [
   },
   { heading: 'Threat', cell: ({ finding }) => threat(finding) },
   { heading: 'EPSS', cell: ({ finding }) => likelihood(finding), style: 'number' },
-  { heading: 'Fixed in', cell: ({ finding }) => finding.fixed_version },
+  {
+    heading: 'Fixed in',
+    cell: ({ finding }) => finding.fixed_version ?? html`<small>not stated</small>`,
+    style: 'version',
+  },
 ];
 
 export function urgentTable(entries: Entry[]): Markup {
@@ -61,7 +65,7 @@ export function productsTable(products: Product[]): Markup {
       amount('Critical', ({ bySeverity }) => bySeverity.CRITICAL),
       amount('High', ({ bySeverity }) => bySeverity.HIGH),
       amount('Unknown', ({ undecided }) => undecided),
-      { heading: 'Highest fix', cell: ({ highestFix }) => highestFix },
+      { heading: 'Highest fix', cell: ({ highestFix }) => highestFix, style: 'version' },
     ],
     products,
   );
