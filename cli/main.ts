@@ -15,6 +15,7 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   snapshot: async () => (await import('./commands/snapshot.ts')).declareSnapshot,
   suppress: async () => (await import('./commands/suppress.ts')).declareSuppress,
   keys: async () => (await import('./commands/keys.ts')).declareKeys,
+  accounts: async () => (await import('./commands/accounts.ts')).declareAccounts,
   verify: async () => (await import('./commands/verify.ts')).declareVerify,
   mirror: async () => (await import('./commands/mirror.ts')).declareMirror,
   check: async () => (await import('./commands/check.ts')).declareCheck,

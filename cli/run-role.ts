@@ -1,4 +1,5 @@
 import type { Context } from '../shared/server/context.ts';
+import { serveMonitor } from '../shared/server/monitor.ts';
 import { EXIT } from './exit.ts';
 import { keepHeapSmall } from './heap.ts';
 import { stopSignal, whenAborted } from './stop-signal.ts';
@@ -18,12 +19,18 @@ export async function runRole(role: string, start: (context: Context) => Promise
   keepHeapSmall();
   const stopped = whenAborted(stopSignal());
   await withContext(role, async (context) => {
+    const { settings, monitor, resources } = context;
+    const monitored =
+      settings.metricsPort === undefined ? null : await serveMonitor(monitor, settings.host, settings.metricsPort);
+    resources.keep(monitored, () => monitored?.close());
     const readiness = await Promise.race([start(context), stopped]);
     if (readiness) {
-      context.log.info(readiness, `The ${role} is ready`);
+      monitor.phase = 'serving';
+      context.log.info({ ...readiness, metrics_port: monitored?.port }, `The ${role} is ready`);
       if (process.connected) process.send?.(readiness);
     }
     await stopped;
+    monitor.phase = 'stopping';
     setTimeout(() => process.exit(EXIT.serviceFailed), DRAIN_LIMIT_MS).unref();
   });
   process.exit(EXIT.done);

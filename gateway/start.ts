@@ -1,6 +1,8 @@
 import type { Context } from '../shared/server/context.ts';
+import { countQueryWorkers } from '../shared/server/query-protocol.ts';
 import { FAIL_FAST, PATIENT } from '../shared/server/redis.ts';
 import { DEFAULT_PORT } from '../shared/server/settings.ts';
+import { createAccountHandler } from './account/handler.ts';
 import { createDownloadSlots } from './api/download-slots.ts';
 import { createKeyCache } from './api/key-cache.ts';
 import { createLimiter } from './api/limiter.ts';
@@ -9,23 +11,45 @@ import { openQueryQueue } from './api/query-queue.ts';
 import { type Services, serve } from './api/serve.ts';
 import type { HttpServer } from './http/exchange.ts';
 import { listen } from './http/listen.ts';
+import { createMcpHandler } from './mcp/handler.ts';
+import { registerClusterGauges } from './operate/cluster-gauges.ts';
+import { createMeters } from './operate/meters.ts';
+import { observe } from './operate/observe.ts';
+import { createReferenceHandler } from './reference/handler.ts';
+import { createRouter } from './router.ts';
 
 const DRAIN_MS = 10_000;
 
 export async function startGateway(context: Context): Promise<HttpServer> {
-  const { settings, log, resources } = context;
-  const db = await context.database();
+  const { settings, log, resources, monitor } = context;
+  // Counting costs time on every request, so it is done only if someone can read the counts.
+  const meters = settings.metricsPort === undefined ? null : createMeters(monitor.registry);
+  const db = await context.database({ serverSelectionTimeoutMS: 2000 });
   const redis = await context.redis(FAIL_FAST);
-  const queue = resources.keep(await openQueryQueue(redis, await context.redis(PATIENT), log), (open) => open.close());
+  const queue = resources.keep(await openQueryQueue(redis, await context.redis(PATIENT), meters, log), (open) =>
+    open.close(),
+  );
+  registerClusterGauges(monitor.registry, db, queue);
+  monitor.checks.set('query workers', async () => (await countQueryWorkers(redis)) || Promise.reject());
+
   const services: Services = {
     findKey: createKeyCache(db),
     limiter: createLimiter(redis),
     getPacket: createPackets(queue.ask, settings.cacheBytes),
     db,
     takeSlot: createDownloadSlots(redis),
+    publicUrl: settings.publicUrl,
     log,
   };
-  const server = await listen((request) => serve(request, services), {
+  const router = createRouter({
+    api: (request) => serve(request, services),
+    mcp: createMcpHandler(services),
+    reference: createReferenceHandler(),
+    account: createAccountHandler(context, services, redis),
+    monitor,
+    isTrustedProxy: settings.isTrustedProxy,
+  });
+  const server = await listen(observe(router, meters, log), {
     host: settings.host,
     port: settings.port ?? DEFAULT_PORT,
     warn: (message) => log.warn(message),

@@ -58,12 +58,16 @@ async function startStack(
     ...process.env,
     MONGODB_URI: servers.mongodbUri,
     REDIS_URL: servers.redisUrl,
+    // One port cannot serve every role, so it goes to the gateway alone.
+    THREATSEAL_METRICS_PORT: '',
     PORT: String(settings.port || (await getPort({ host: settings.host, port: settings.port ?? DEFAULT_PORT }))),
   };
   // The gateway is started after the query worker, and so stopped before it: its requests drain while that still answers.
-  const roles = [['worker', 'query'], ['worker', 'snapshot'], ['gateway']].map((args) =>
-    resources.keep(superviseRole(args, env), (role) => role.stop()),
-  );
+  const roles = [
+    superviseRole(['worker', 'query'], env),
+    superviseRole(['worker', 'snapshot'], env),
+    superviseRole(['gateway'], { ...env, THREATSEAL_METRICS_PORT: process.env.THREATSEAL_METRICS_PORT }),
+  ].map((role) => resources.keep(role, () => role.stop()));
   await Promise.race([Promise.all(roles.map((role) => role.ready)), whenAborted(stop), serverLost]);
   stop.throwIfAborted();
 

@@ -1,5 +1,6 @@
 import { ThreatsealError } from '../../shared/errors.ts';
 import type { Answer, Query, QueryJob } from '../../shared/server/query-protocol.ts';
+import { createBacklog, TICK_MS } from './backlog.ts';
 import type { ClusterState } from './limiter.ts';
 
 const QUERIES_PER_JOB = 50;
@@ -8,8 +9,6 @@ const GATHER_MS = 2;
 /** A job that a killed worker took is never answered, so a query that has waited this long is sent again. */
 const RESEND_MS = 1200;
 const DEADLINE_MS = 5000;
-const MAX_WAITING = 4096;
-const CHECK_MS = 100;
 
 export type SignedAnswer = Extract<Answer, { body: Buffer }>;
 
@@ -17,6 +16,12 @@ export interface Dispatcher {
   ask(query: Omit<Query, 'id' | 'head'>, cluster: ClusterState): Promise<SignedAnswer>;
   receive(answer: Exclude<Answer, { parkedAt: string }>): void;
   close(): void;
+}
+
+export interface Transport {
+  enqueue(job: Omit<QueryJob, 'replyTo'>): Promise<void>;
+  countWorkers(): Promise<number>;
+  onAnswered(waitedMs: number): void;
 }
 
 interface Waiting {
@@ -30,18 +35,20 @@ interface Waiting {
 }
 
 /** Gathers queries into jobs, and sees that each gets an answer or a refusal by its deadline. */
-export function createDispatcher(enqueue: (job: Omit<QueryJob, 'replyTo'>) => Promise<void>): Dispatcher {
+export function createDispatcher({ enqueue, countWorkers, onAnswered }: Transport): Dispatcher {
+  const backlog = createBacklog();
+  let isProbing = false;
   const waiting = new Map<number, Waiting>();
   let unsent: Waiting[] = [];
   let gathering: NodeJS.Timeout | undefined;
   let nextId = 0;
   let lastAnswered = { id: -1, at: 0 };
-  const watch = setInterval(checkOverdue, CHECK_MS);
+  const watch = setInterval(review, TICK_MS);
 
   function ask(query: Omit<Query, 'id' | 'head'>, cluster: ClusterState): Promise<SignedAnswer> {
     return new Promise((resolve, reject) => {
       if (!cluster.signingKeyId) throw unavailable('No query worker is running.');
-      if (waiting.size >= MAX_WAITING) throw unavailable('The query workers are overloaded.');
+      if (!backlog.hasRoom(waiting.size)) throw unavailable('The query workers are overloaded.');
       const now = performance.now();
       const entry: Waiting = {
         query: { ...query, id: nextId++, head: cluster.head },
@@ -80,13 +87,40 @@ export function createDispatcher(enqueue: (job: Omit<QueryJob, 'replyTo'>) => Pr
     if (!entry) return;
     waiting.delete(answer.id);
     lastAnswered = { id: Math.max(answer.id, lastAnswered.id), at: performance.now() };
+    backlog.answered();
+    onAnswered(lastAnswered.at - entry.askedAt);
     if ('body' in answer) entry.resolve(answer);
     else entry.reject(new ThreatsealError(answer.code, answer.message));
     if (unsent.length > 0 && unsent.length === waiting.size) flush();
   }
 
-  function checkOverdue(): void {
+  function review(): void {
     const now = performance.now();
+    const waitedMs = now - (nextInQueue()?.askedAt ?? now);
+    backlog.tick(waitedMs);
+    if (waitedMs > TICK_MS / 2 && now - lastAnswered.at > TICK_MS / 2 && !isProbing) void probe();
+    checkOverdue(now);
+  }
+
+  /** Those before it have been overtaken: they are lost or slow, and say nothing of the queue. */
+  function nextInQueue(): Waiting | undefined {
+    for (const entry of waiting.values()) if (entry.query.id > lastAnswered.id) return entry;
+    return undefined;
+  }
+
+  /** When answers stop, callers need not wait out the deadline if Redis or the last worker is gone. */
+  async function probe(): Promise<void> {
+    isProbing = true;
+    const asked = [...waiting.values()];
+    const fault = await countWorkers().then(
+      (count) => (count > 0 ? null : unavailable('No query worker is running.')),
+      (cause) => unavailable('Redis is not answering.', cause),
+    );
+    if (fault) for (const entry of asked) refuse(entry, fault);
+    isProbing = false;
+  }
+
+  function checkOverdue(now: number): void {
     const lost: Waiting[] = [];
     for (const entry of waiting.values()) {
       if (now - entry.askedAt < RESEND_MS) break;

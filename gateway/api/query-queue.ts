@@ -2,12 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { Log } from '../../shared/server/log.ts';
-import { decodeAnswers, QUERY_QUEUE, type QueryJob } from '../../shared/server/query-protocol.ts';
+import { countQueryWorkers, decodeAnswers, QUERY_QUEUE, type QueryJob } from '../../shared/server/query-protocol.ts';
 import { REDIS_PREFIX } from '../../shared/server/redis.ts';
+import type { Meters } from '../operate/meters.ts';
 import { createDispatcher, type Dispatcher } from './dispatcher.ts';
 
 export interface QueryQueue {
   ask: Dispatcher['ask'];
+  /** Jobs that no worker has taken yet. */
+  depth(): Promise<number>;
   close(): Promise<void>;
 }
 
@@ -15,7 +18,12 @@ export interface QueryQueue {
  * Jobs go out over BullMQ, and answers come back on this gateway's own channel: BullMQ's `waitUntilFinished` is
  * half as fast, and loses results when finished jobs are removed.
  */
-export async function openQueryQueue(redis: Redis, subscriber: Redis, log: Log): Promise<QueryQueue> {
+export async function openQueryQueue(
+  redis: Redis,
+  subscriber: Redis,
+  meters: Meters | null,
+  log: Log,
+): Promise<QueryQueue> {
   const replyTo = `${REDIS_PREFIX}:replies:${randomUUID()}`;
   const queue = new Queue<QueryJob>(QUERY_QUEUE, {
     connection: redis,
@@ -26,8 +34,12 @@ export async function openQueryQueue(redis: Redis, subscriber: Redis, log: Log):
   // The connection reports its own faults, and each failed `add` is handled by its caller.
   queue.on('error', () => {});
 
-  const dispatcher = createDispatcher(async (job) => {
-    await queue.add('answer', { ...job, replyTo });
+  const dispatcher = createDispatcher({
+    async enqueue(job) {
+      await queue.add('answer', { ...job, replyTo });
+    },
+    countWorkers: () => countQueryWorkers(redis),
+    onAnswered: (waitedMs) => meters?.queueWait.observe(waitedMs / 1000),
   });
 
   async function deliver(message: Buffer | null): Promise<void> {
@@ -47,6 +59,7 @@ export async function openQueryQueue(redis: Redis, subscriber: Redis, log: Log):
 
   return {
     ask: dispatcher.ask,
+    depth: () => queue.getWaitingCount(),
     async close() {
       dispatcher.close();
       await queue.close();

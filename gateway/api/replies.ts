@@ -32,7 +32,7 @@ export function errorReply(code: ApiErrorCode, message: string, admission?: Admi
   const headers = standardHeaders(admission);
   headers['Content-Type'] = JSON_TYPE;
   if (status === 429 || status === 503) headers['Retry-After'] = String(retryAfterSeconds(code, admission));
-  return { status, headers, body: JSON.stringify({ error: { code, message } } satisfies ErrorBody) };
+  return { status, headers, refusal: code, body: JSON.stringify({ error: { code, message } } satisfies ErrorBody) };
 }
 
 function retryAfterSeconds(code: ApiErrorCode, admission: Admission | undefined): number {

@@ -20,6 +20,8 @@ export interface Reply {
   status: number;
   /** Without `Content-Length`, which the server works out. A list repeats the header. */
   headers: Record<string, string | string[]>;
+  /** The error's code, for logs and metrics. */
+  refusal?: string;
   /** A stream is sent with backpressure, and destroyed if the client goes away or asked with `HEAD`. */
   body?: Buffer | string | { stream: Readable; length: number | null };
 }

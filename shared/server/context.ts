@@ -2,7 +2,8 @@ import type { Redis, RedisOptions } from 'ioredis';
 import type { Db, MongoClientOptions } from 'mongodb';
 import type { Log } from './log.ts';
 import { openDatabase } from './mongo.ts';
-import { openRedis } from './redis.ts';
+import { createMonitor, type Monitor } from './monitor.ts';
+import { FAIL_FAST, openRedis } from './redis.ts';
 import type { Resources } from './resources.ts';
 import type { Servers, Settings } from './settings.ts';
 
@@ -11,18 +12,27 @@ export interface Context {
   settings: Settings;
   log: Log;
   resources: Resources;
+  monitor: Monitor;
   database(options?: MongoClientOptions): Promise<Db>;
   redis(manner: RedisOptions): Promise<Redis>;
 }
 
 export function createContext(settings: Settings, servers: Servers, log: Log, resources: Resources): Context {
+  const monitor = createMonitor();
   return {
     settings,
     log,
     resources,
-    database: async (options) =>
-      resources.keep(await openDatabase(servers.mongodbUri, options), (db) => db.client.close()),
-    redis: async (manner) =>
-      resources.keep(await openRedis(servers.redisUrl, manner, log), (redis) => redis.disconnect()),
+    monitor,
+    async database(options) {
+      const db = resources.keep(await openDatabase(servers.mongodbUri, options), (open) => open.client.close());
+      monitor.checks.set('MongoDB', () => db.command({ ping: 1 }));
+      return db;
+    },
+    async redis(manner) {
+      const redis = resources.keep(await openRedis(servers.redisUrl, manner, log), (open) => open.disconnect());
+      if (manner === FAIL_FAST) monitor.checks.set('Redis', () => redis.ping());
+      return redis;
+    },
   };
 }

@@ -1,8 +1,23 @@
+import type { Redis } from 'ioredis';
 import type { EchoedRequest } from '../contract/envelope.ts';
 import type { ApiErrorCode } from '../contract/errors.ts';
 import type { QueryRouteName } from '../contract/routes.ts';
+import { REDIS_PREFIX } from './redis.ts';
 
 export const QUERY_QUEUE = 'queries';
+
+/**
+ * Each query worker subscribes to this channel and nothing is ever sent on it. Unlike a heartbeat, a subscription
+ * ends the moment that its process does. Channels span Redis's databases, hence the number.
+ */
+export function presenceChannel(redis: Redis): string {
+  return `${REDIS_PREFIX}:query-workers:${redis.options.db ?? 0}`;
+}
+
+export async function countQueryWorkers(redis: Redis): Promise<number> {
+  const [, count] = await redis.pubsub('NUMSUB', presenceChannel(redis));
+  return Number(count);
+}
 
 export interface Query {
   /** Unique within one gateway. */

@@ -9,7 +9,7 @@ export const FAIL_FAST: RedisOptions = {
   enableOfflineQueue: false,
   maxRetriesPerRequest: 0,
   autoResendUnfulfilledCommands: false,
-  commandTimeout: 800,
+  commandTimeout: 750,
 };
 
 /** For a BullMQ worker, which blocks on Redis and must outwait any outage. */

@@ -1,10 +1,12 @@
 import { Worker } from 'bullmq';
 import type { Context } from '../../shared/server/context.ts';
 import { outageReporter } from '../../shared/server/log.ts';
-import { QUERY_QUEUE, type QueryJob } from '../../shared/server/query-protocol.ts';
+import { saveNotices } from '../../shared/server/notices.ts';
+import { presenceChannel, QUERY_QUEUE, type QueryJob } from '../../shared/server/query-protocol.ts';
 import { FAIL_FAST, PATIENT, REDIS_PREFIX } from '../../shared/server/redis.ts';
 import { repeat } from '../../shared/server/repeat.ts';
 import { openStore } from '../catalogue/store.ts';
+import { NOTICES } from '../ingest/sources/index.ts';
 import { loadSigner } from '../signing/load-signer.ts';
 import { answerJob } from './answer-job.ts';
 import { followCatalogue } from './cves/follower.ts';
@@ -25,6 +27,8 @@ export async function startQueryWorker(context: Context): Promise<void> {
   const heartbeat = createHeartbeat(store, redis, signer.keyId);
   const answering = { resolvers: createResolvers(store, cves, signer), signer, redis, log };
 
+  await saveNotices(store.db, NOTICES);
+  await (await context.redis(PATIENT)).subscribe(presenceChannel(redis));
   await heartbeat.republishHead();
   await heartbeat.announce();
   keepDoing(context, 'Announcing this worker', heartbeat.announce);

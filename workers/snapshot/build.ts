@@ -8,7 +8,7 @@ import { toCursor } from '../catalogue/cursor.ts';
 import { countsOf } from '../catalogue/history.ts';
 import { withEverything } from '../catalogue/read-everything.ts';
 import type { Store } from '../catalogue/store.ts';
-import { SOURCES } from '../ingest/sources/index.ts';
+import { NOTICES } from '../ingest/sources/index.ts';
 import { signStream } from '../signing/sign-stream.ts';
 import { manifestLines, withoutNewlines } from './manifest-lines.ts';
 import { type Spool, withSpool } from './spool.ts';
@@ -53,7 +53,7 @@ async function spoolAndSign(store: Store, spool: Spool, signer: Signer, signal: 
 /** The terms of each source that the catalogue holds anything from. */
 async function noticesOf(store: Store): Promise<Notice[]> {
   const used = await store.facts.distinct('source');
-  return SOURCES.filter(({ name }) => used.includes(name)).map(({ name, notice }) => ({ source: name, ...notice }));
+  return NOTICES.filter(({ source }) => used.includes(source));
 }
 
 /** The signature comes first, so that a reader can verify the rest as it streams past. */

@@ -1,3 +1,4 @@
+import type { Notice } from '../../../shared/contract/feeds.ts';
 import type { Source } from '../source.ts';
 import { cisaAdvisories } from './cisa-advisories/index.ts';
 import { csaf } from './csaf/index.ts';
@@ -34,5 +35,7 @@ export const SOURCES: Source[] = [
   csaf,
   cisaAdvisories,
 ];
+
+export const NOTICES: Notice[] = SOURCES.map(({ name, notice }) => ({ source: name, ...notice }));
 
 export const SOURCE_NAMES = SOURCES.map((source) => source.name);

@@ -1,0 +1,38 @@
+/** However fast the workers are, no more queries than this wait in one gateway. */
+const MAX_WAITING = 2048;
+/** A backlog this short is never refused: a worker's brief pause is not overload. */
+const ALWAYS_ALLOWED = 64;
+const ACCEPTABLE_WAIT_MS = 1000;
+const TICKS_PER_SECOND = 10;
+
+export const TICK_MS = 1000 / TICKS_PER_SECOND;
+
+/** Decides how many queries may wait, so that overload gets quick refusals instead of slow answers. */
+export interface Backlog {
+  hasRoom(waiting: number): boolean;
+  answered(): void;
+  /** Called every `TICK_MS`, with how long the next query in the queue has waited. */
+  tick(waitedMs: number): void;
+}
+
+export function createBacklog(): Backlog {
+  const answersByTick: number[] = [];
+  let answers = 0;
+  let allowed = MAX_WAITING;
+  let congestedTicks = 0;
+  return {
+    hasRoom: (waiting) => waiting < allowed,
+    answered() {
+      answers++;
+    },
+    tick(waitedMs) {
+      if (answersByTick.push(answers) > TICKS_PER_SECOND) answersByTick.shift();
+      answers = 0;
+      // Once begun, shedding goes on until the wait has been short for a second, or the backlog would swing.
+      const threshold = congestedTicks > 0 ? ACCEPTABLE_WAIT_MS / 4 : ACCEPTABLE_WAIT_MS;
+      congestedTicks = waitedMs > threshold ? TICKS_PER_SECOND : Math.max(0, congestedTicks - 1);
+      const perSecond = answersByTick.reduce((sum, count) => sum + count, 0);
+      allowed = congestedTicks > 0 ? Math.min(MAX_WAITING, Math.max(ALWAYS_ALLOWED, perSecond)) : MAX_WAITING;
+    },
+  };
+}

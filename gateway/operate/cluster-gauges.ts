@@ -1,0 +1,44 @@
+import type { Db } from 'mongodb';
+import { Gauge, type Registry } from 'prom-client';
+import { currentSnapshot } from '../../shared/server/snapshot-store.ts';
+import type { QueryQueue } from '../api/query-queue.ts';
+
+const READ_MS = 1000;
+
+type Reading = Array<[labels: Record<string, string>, value: number]>;
+
+/** Figures about the whole cluster, read when they are scraped. Every gateway reports the same ones. */
+export function registerClusterGauges(registry: Registry, db: Db, queue: QueryQueue): void {
+  const gauge = (name: string, help: string, labelNames: string[], read: () => Promise<Reading>): void => {
+    new Gauge({
+      name: `threatseal_${name}`,
+      help,
+      labelNames,
+      registers: [registry],
+      async collect() {
+        // With a server away the figure is left out, and the rest are still reported.
+        const reading = await read().catch((): Reading => []);
+        this.reset();
+        this.remove({});
+        for (const [labels, value] of reading) this.set(labels, value);
+      },
+    });
+  };
+  const quick = db.client.db(db.databaseName, { timeoutMS: READ_MS });
+
+  gauge('queue_depth', 'Jobs that no query worker has taken yet.', [], async () => [[{}, await queue.depth()]]);
+  gauge('source_age_seconds', "Time since each source's last successful load.", ['source'], async () => {
+    const sources = await quick.collection<{ _id: string; last_success_at?: string }>('sources').find().toArray();
+    return sources.flatMap(
+      ({ _id, last_success_at }): Reading => (last_success_at ? [[{ source: _id }, ageOf(last_success_at)]] : []),
+    );
+  });
+  gauge('snapshot_age_seconds', 'Time since the served snapshot was built.', [], async () => {
+    const snapshot = await currentSnapshot(quick);
+    return snapshot ? [[{}, ageOf(snapshot.metadata.generated_at)]] : [];
+  });
+}
+
+function ageOf(time: string): number {
+  return (Date.now() - Date.parse(time)) / 1000;
+}

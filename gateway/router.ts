@@ -1,0 +1,49 @@
+import { BASE_PATH } from '../shared/contract/routes.ts';
+import { type Monitor, probe } from '../shared/server/monitor.ts';
+import type { IsTrusted } from '../shared/server/trusted-proxies.ts';
+import { matchRoute } from './api/match-route.ts';
+import { clientAddress } from './http/client-address.ts';
+import type { Handler, HttpRequest, Reply } from './http/exchange.ts';
+import type { Destination } from './operate/observe.ts';
+
+export interface Parts {
+  api: Handler;
+  mcp: Handler;
+  reference: Handler;
+  account: Handler;
+  monitor: Monitor;
+  isTrustedProxy: IsTrusted;
+}
+
+/** Which part of the gateway answers a request. The API also gives the 404 for whatever belongs to none. */
+export function createRouter({
+  api,
+  mcp,
+  reference,
+  account,
+  monitor,
+  isTrustedProxy,
+}: Parts): (request: HttpRequest) => Destination {
+  const byAddress =
+    (handle: Handler): Handler =>
+    (request) =>
+      handle({ ...request, address: clientAddress(request, isTrustedProxy) });
+  const [keyless, pages] = [byAddress(api), byAddress(account)];
+
+  return ({ path }) => {
+    const route = matchRoute(path);
+    if (route) return { name: route, handle: route === 'getPublicKey' ? keyless : api };
+    if (path === `${BASE_PATH}/mcp` || path === `${BASE_PATH}/mcp/`) return { name: 'mcp', handle: mcp };
+    if (path === '/healthz' || path === '/readyz') return { name: 'probe', handle: () => probeReply(monitor, path) };
+    if (/^\/(openapi\.json$|docs(\/|$))/.test(path)) return { name: 'reference', handle: reference };
+    if (/^\/($|favicon\.ico$|account(\/|$))/.test(path)) return { name: 'account', handle: pages };
+    return { name: 'unknown', handle: api };
+  };
+}
+
+async function probeReply(monitor: Monitor, path: '/healthz' | '/readyz'): Promise<Reply> {
+  return {
+    ...(await probe(monitor, path)),
+    headers: { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' },
+  };
+}
