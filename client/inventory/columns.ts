@@ -27,6 +27,8 @@ export function chooseColumns(headings: string[], where: string, reading: Readin
   }
   if ((columns.vendor ?? columns.cpe ?? columns.purl) === undefined)
     reading.warnings.push(`${where}: nothing is headed "vendor", so products are matched by name alone.`);
+  if ((columns.version ?? columns.cpe ?? columns.purl) === undefined)
+    reading.warnings.push(`${where}: nothing is headed "version", so no product can be cleared.`);
   return columns;
 }
 

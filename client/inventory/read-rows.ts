@@ -8,7 +8,7 @@ import { inspectVersion } from './spreadsheet-damage.ts';
 import { tidy } from './tidy.ts';
 
 const REMARKS = [
-  /^(?:#|\/\/)/,
+  /^(?:#(?!\d)|\/\/)/,
   /^(?:grand |sub|genel )?(?:total|totals|totale|totaal|sum|summe|gesamt|toplam|count|anzahl)(?:\W*$|\W+\d+(?: \D+)?$| \w+:)/,
   /^\(?\d+ (?:rows?|records?|items?|entries|products|zeilen|kayit)\b/,
   /^(?:generated|exported|printed|created|erstellt|end of)\b|^(?:page|seite|sayfa) \d|^(?:source|notes?|quelle|kaynak):/,
@@ -59,9 +59,15 @@ function readRow({ cells, where }: TableRow, width: number, columns: Columns, re
         'Give every column a heading and a cell, and put quotes around a value that holds the separator.',
     );
   } else {
+    const written = values.version ?? '';
+    const next = cells[(columns.version ?? width) + 1] ?? '';
+    inspectVersion(written, where, reading);
+    if (given(written) && !/\d/.test(written) && /^v?\d+\.\d/.test(next))
+      reading.warnings.push(
+        `${where}: the version is ${quote(written)}, beside ${quote(next)}. If a name holds the separator, quote it.`,
+      );
     // Windows programs give their version as "1, 0, 0, 1".
-    const version = values.version?.replace(/^\d+(?:, \d+){2,3}$/, (parts) => parts.replaceAll(', ', '.')) ?? '';
-    inspectVersion(version, where, reading);
+    const version = written.replace(/^\d+(?:, ?\d+){2,3}$/, (parts) => parts.replace(/, ?/g, '.'));
     addRow({ ...values, version }, where, reading);
   }
 }

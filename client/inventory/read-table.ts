@@ -10,7 +10,7 @@ const LINES_SEARCHED = 100;
 
 /** Reads delimited text with a header, or a plain list of CPEs and package URLs. */
 export function readTable(text: string, reading: Reading): void {
-  const lines = text.split('\n');
+  const lines = outOfOneColumn(text.split('\n'));
   const declared = /^"?sep=(.)/iu.exec(text)?.[1];
   const delimiters = declared ? [declared, ...DELIMITERS] : DELIMITERS;
   for (const [at, line] of lines.slice(0, LINES_SEARCHED).entries()) {
@@ -25,6 +25,22 @@ export function readTable(text: string, reading: Reading): void {
     return;
   }
   refuse(explainMissingHeader(lines.slice(0, LINES_SEARCHED), delimiters));
+}
+
+/** A spreadsheet that expects another separator puts each line into one cell, and saves it quoted or padded. */
+function outOfOneColumn(lines: string[]): string[] {
+  const isWrappedHeader = (line: string, outer: string): boolean => {
+    const [first = line, ...rest] = splitLine(line, outer);
+    if (first === line || rest.some(Boolean)) return false;
+    return DELIMITERS.some((inner) => first.includes(inner) && isHeader(splitLine(first, inner)));
+  };
+  const start = lines.slice(0, 10);
+  const outer = [';', ','].find((each) => start.some((line) => isWrappedHeader(line, each)));
+  if (outer === undefined) return lines;
+  return lines.map((line) => {
+    const cells = splitLine(line, outer);
+    return cells.length > 0 ? cells.slice(0, cells.findLastIndex(Boolean) + 1).join(outer) : line;
+  });
 }
 
 /** A line without the quotes and empty cells that a spreadsheet puts around a single value. */

@@ -29,6 +29,12 @@ describe('JSON', () => {
     expect(read('["cpe:/a:acme:tool:1"]').rows).toMatchObject([{ cpe: 'cpe:/a:acme:tool:1', where: 'item 1' }]);
   });
 
+  it('says so when no key gives the version', () => {
+    expect(read('[{"vendor": "A", "product": "B", "build": "1"}]').warnings).toEqual([
+      expect.stringContaining('nothing is headed "version"'),
+    ]);
+  });
+
   it("does not take a host's name for a product that is missing", () => {
     const items = [
       { name: 'pc-1', software: 'A', version: '1' },

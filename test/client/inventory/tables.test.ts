@@ -39,6 +39,8 @@ describe('a table gives the same rows', () => {
     ['with versions kept as text', clean.replace('1.10', '="1.10"').replace('23.01', "'23.01")],
     ['with words for a missing value', clean.replace(',Sketch', 'N/A,Sketch').replace('AX21,', 'AX21,-')],
     ['with a separator after each row', clean.replace(/(?<!version)\n/g, ',\n')],
+    ['with each line quoted as one cell', stringify(clean.split('\n').map((line) => [line]))],
+    ['with each line padded in another separator', clean.replaceAll('\n', ';;\n')],
     ['without its empty last cells', clean.replace('AX21,', 'AX21')],
     [
       "in another order, beside a host's name",
@@ -62,6 +64,16 @@ describe('a table', () => {
       'list: line 2: nothing is headed "vendor", so products are matched by name alone.',
       'list: line 4: left out "Total: 1", which is not a row of software.',
     ]);
+  });
+
+  it('doubts a row that has shifted into an empty column', () => {
+    expect(read('vendor,product,version,notes\nAcme, Inc.,Tool,5.1\n').warnings).toEqual([
+      expect.stringContaining('line 2: the version is "Tool", beside "5.1"'),
+    ]);
+  });
+
+  it('does not take a numbered row for a comment', () => {
+    expect(software('no,product,version\n#2,Tool,\n')).toEqual([[null, 'Tool', null]]);
   });
 
   it('follows a later header with another order', () => {
