@@ -1,9 +1,11 @@
 import type { AffectedEntry } from '../../shared/contract/cve.ts';
 import { type Place, readAt, readWhole } from '../mirror/files.ts';
+import { unpackEntry } from '../mirror/pack-entry.ts';
 import type { Headline, Posting, Spelling } from '../mirror/product-index.ts';
 import type { OpenSegment } from '../mirror/read-segments.ts';
 import { openTable, type Table } from '../mirror/table.ts';
 import { hasCurrentTerms, termLines } from '../mirror/terms.ts';
+import { remembered } from './remembered.ts';
 
 /** One spelling in one segment. */
 export interface Listing {
@@ -15,8 +17,8 @@ export interface Listing {
 export interface Hit {
   id: string;
   own: boolean;
-  headline(): Headline;
-  entry(): AffectedEntry;
+  posting: Posting;
+  part: Part;
 }
 
 export interface Catalogue {
@@ -24,6 +26,9 @@ export interface Catalogue {
   /** The listings of the first `limit` terms of each segment that begin so. */
   findByPrefix(prefix: string, limit: number): Listing[];
   hits(listing: Listing): Hit[];
+  headline(hit: Hit): Headline;
+  /** The same object for all the hits that share a stored entry. */
+  entry(hit: Hit): AffectedEntry;
 }
 
 interface Part {
@@ -31,6 +36,8 @@ interface Part {
   terms: Table<Spelling[]>;
   /** The ids that a later segment changes or deletes. */
   replaced: Set<string>;
+  /** What has been read from `products`, by offset. */
+  read: Map<number, unknown>;
 }
 
 const CVES = 'cves/';
@@ -38,25 +45,6 @@ const CVES = 'cves/';
 /** The mirror's product index, over all its segments. */
 export async function openCatalogue(newestFirst: OpenSegment[]): Promise<Catalogue> {
   const parts = await openParts(newestFirst);
-  const headlines = new Map<string, Headline>();
-  // Many records say the very same of a product; one object for them all lets a verdict be reused.
-  const entries = new Map<string, AffectedEntry>();
-  const hitLists = new Map<string, Hit[]>();
-  const readText = ({ products }: Part, place: Place): string => readAt(products, place).toString();
-
-  function readHits({ spelling: [, , postings], part }: Listing): Hit[] {
-    const live = (JSON.parse(readText(part, postings)) as Posting[]).filter(([id]) => !part.replaced.has(id));
-    return live.map(([id, own, headline, entry]) => ({
-      id,
-      own,
-      headline: () => remembered(headlines, id, () => JSON.parse(readText(part, headline))),
-      entry() {
-        const text = readText(part, entry);
-        return remembered(entries, text, () => JSON.parse(text));
-      },
-    }));
-  }
-
   const listings = (spellingsOf: (part: Part) => Spelling[]): Listing[] =>
     parts.flatMap((part) => {
       const distinct = new Map(spellingsOf(part).map((spelling) => [spelling[2][0], spelling]));
@@ -66,14 +54,19 @@ export async function openCatalogue(newestFirst: OpenSegment[]): Promise<Catalog
   return {
     find: (terms) => listings((part) => terms.flatMap((term) => part.terms.get(term) ?? [])),
     findByPrefix: (prefix, limit) => listings((part) => firstValues(part.terms.startingWith(prefix), limit)),
-    hits: (listing) => remembered(hitLists, `${listing.part.products}/${listing.spelling[2]}`, () => readHits(listing)),
+    hits: ({ spelling, part }) => readOnce(part, spelling[2], (text) => liveHits(JSON.parse(text), part)),
+    headline: ({ posting: [, , at, length], part }) => readOnce(part, [at, length], JSON.parse),
+    entry: ({ posting: [, , , , at, length], part }) => readOnce(part, [at, length], unpackEntry),
   };
 }
 
-export function remembered<Key, Value>(memory: Map<Key, Value>, key: Key, compute: () => Value): Value {
-  const value = memory.get(key) ?? compute();
-  memory.set(key, value);
-  return value;
+function readOnce<Value>(part: Part, place: Place, parse: (text: string) => Value): Value {
+  return remembered(part.read, place[0], () => parse(readAt(part.products, place).toString())) as Value;
+}
+
+function liveHits(postings: Posting[], part: Part): Hit[] {
+  const live = postings.filter(([id]) => !part.replaced.has(id));
+  return live.map((posting) => ({ id: posting[0], own: posting[1] === 1, posting, part }));
 }
 
 async function openParts(newestFirst: OpenSegment[]): Promise<Part[]> {
@@ -81,7 +74,12 @@ async function openParts(newestFirst: OpenSegment[]): Promise<Part[]> {
   const later = new Set<string>();
   for (const segment of newestFirst) {
     const terms = await readTerms(segment);
-    parts.push({ products: segment.files.products, terms: openTable(() => terms), replaced: new Set(later) });
+    parts.push({
+      products: segment.files.products,
+      terms: openTable(() => terms),
+      replaced: new Set(later),
+      read: new Map(),
+    });
     if (segment === newestFirst.at(-1)) break;
     for (const [address] of segment.ids.startingWith(CVES)) later.add(address.slice(CVES.length));
   }

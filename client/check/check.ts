@@ -1,8 +1,9 @@
 import { openCopy } from '../mirror/open.ts';
-import { type Catalogue, openCatalogue, remembered } from './catalogue.ts';
+import { type Catalogue, openCatalogue } from './catalogue.ts';
 import { findingsFor } from './findings.ts';
 import { createMatcher } from './match.ts';
 import { readRow } from './read-row.ts';
+import { remembered } from './remembered.ts';
 import type { CheckReport, CheckResult, Finding, InventoryRow } from './types.ts';
 
 const BACKPORTS = "A distribution's package may be mended without a change of the upstream version.";
@@ -26,7 +27,9 @@ function createRowChecker(catalogue: Catalogue): (row: InventoryRow) => CheckRes
   return (row) => {
     const { vendor, product, version, searches, isDistributionPackage } = readRow(row);
     const { known, note, matched, near, claims } = match(searches);
-    const findings = remembered(judged, JSON.stringify([searches, version]), () => findingsFor(claims, version));
+    const findings = remembered(judged, JSON.stringify([searches, version]), () =>
+      findingsFor(catalogue, claims, version),
+    );
     const notes = [note, isDistributionPackage && findings.length > 0 && BACKPORTS].filter(Boolean);
     return {
       vendor,

@@ -1,7 +1,8 @@
-import { SEVERITIES, type Statement } from '../../shared/contract/cve.ts';
+import { type AffectedEntry, SEVERITIES } from '../../shared/contract/cve.ts';
 import { compareText } from '../../shared/text.ts';
 import { isReadableVersion } from '../../shared/versions/compare.ts';
-import { decideVersion, type Verdict } from '../../shared/versions/verdict.ts';
+import type { Verdict } from '../../shared/versions/verdict.ts';
+import type { Catalogue } from './catalogue.ts';
 import type { Claim } from './match.ts';
 import type { Finding, UnknownReason } from './types.ts';
 
@@ -15,19 +16,18 @@ const WHY: Record<UnknownReason, string> = {
 const NO_VERDICT: Verdict = { status: 'unknown', statement: null, range: null, fixed: null };
 
 /** The records that do not clear this version, the most urgent first. */
-export function findingsFor(claims: Claim[], version: string | null): Finding[] {
-  return claims.flatMap((claim) => judge(claim, version)).sort(byUrgency);
+export function findingsFor(catalogue: Catalogue, claims: Claim[], version: string | null): Finding[] {
+  return claims.flatMap((claim) => judge(catalogue, claim, version)).sort(byUrgency);
 }
 
-function judge({ entries, records }: Claim, version: string | null): Finding[] {
-  const statements = entries.length === 1 ? entries[0].statements : entries.flatMap((entry) => entry.statements);
-  const verdict = version === null ? NO_VERDICT : decideVersion(statements, version);
+function judge(catalogue: Catalogue, { entries, records, decide }: Claim, version: string | null): Finding[] {
+  const verdict = version === null ? NO_VERDICT : decide(version);
   const { status, statement, range, fixed } = verdict;
   if (status === 'unaffected') return [];
   const entry = entries.find((one) => statement && one.statements.includes(statement)) ?? entries[0];
-  const reason = status === 'unknown' ? reasonFor(verdict, statements, version) : null;
+  const reason = status === 'unknown' ? reasonFor(verdict, entries, version) : null;
   return records.map((record) => {
-    const { id, title, severity, cvss, epss, kev, exploit, ransomware, gangs } = record.headline();
+    const { id, title, severity, cvss, epss, kev, exploit, ransomware, gangs } = catalogue.headline(record);
     return {
       id,
       status,
@@ -51,10 +51,10 @@ function judge({ entries, records }: Claim, version: string | null): Finding[] {
   });
 }
 
-function reasonFor({ range }: Verdict, statements: Statement[], version: string | null): UnknownReason {
+function reasonFor({ range }: Verdict, entries: AffectedEntry[], version: string | null): UnknownReason {
   if (version === null) return 'no_version';
   if (!isReadableVersion(version)) return 'unreadable_version';
-  if (statements.every(({ ranges }) => ranges.length === 0)) return 'no_ranges';
+  if (entries.flatMap((entry) => entry.statements).every(({ ranges }) => ranges.length === 0)) return 'no_ranges';
   return range && !range.readable ? 'unreadable_range' : 'undecided';
 }
 

@@ -1,15 +1,19 @@
 import type { AffectedEntry } from '../../shared/contract/cve.ts';
 import type { ProductName } from '../../shared/names/identify.ts';
 import { resolveVendor } from '../../shared/names/resolve.ts';
-import { type Catalogue, type Hit, remembered } from './catalogue.ts';
+import type { Verdict } from '../../shared/versions/verdict.ts';
+import type { Catalogue, Hit } from './catalogue.ts';
+import { createDecider } from './decider.ts';
 import { countNames, createSimilarNames, familyMembers, MAX_NEAR_NAMES, underOtherVendors } from './names.ts';
 import type { Search } from './read-row.ts';
+import { remembered } from './remembered.ts';
 import type { CatalogueName, CheckResult } from './types.ts';
 
 /** What some records say of a product. Records that say the same share one claim. */
 export interface Claim {
   entries: [AffectedEntry, ...AffectedEntry[]];
   records: Hit[];
+  decide(version: string): Verdict;
 }
 
 export type Match = Pick<CheckResult, 'known' | 'note' | 'matched' | 'near'> & { claims: Claim[] };
@@ -21,7 +25,7 @@ export function createMatcher(catalogue: Catalogue): (searches: Search[]) => Mat
 
   function match(searches: Search[]): Match {
     for (const { name, terms } of searches) {
-      const claims = claimsOf(catalogue.find(terms).flatMap(catalogue.hits));
+      const claims = claimsOf(catalogue, terms);
       if (claims.length > 0) return known(name, claims, familyMembers(catalogue, name));
     }
     const name = searches.findLast(({ terms }) => terms.length > 0)?.name;
@@ -39,25 +43,41 @@ export function createMatcher(catalogue: Catalogue): (searches: Search[]) => Mat
 }
 
 /** An entry's own name goes first: a statement such as "FortiOS and FortiProxy" sits in both products' entries. */
-function claimsOf(hits: Hit[]): Claim[] {
-  const byRecord = new Map<string, Hit[]>();
-  for (const hit of hits) remembered(byRecord, hit.id, () => []).push(hit);
+function claimsOf(catalogue: Catalogue, terms: string[]): Claim[] {
+  const byRecord = new Map<string, [Hit, ...Hit[]]>();
+  for (const listing of catalogue.find(terms)) {
+    for (const hit of catalogue.hits(listing)) {
+      const chosen = byRecord.get(hit.id);
+      if (!chosen || (hit.own && !chosen[0].own)) byRecord.set(hit.id, [hit]);
+      else if (hit.own === chosen[0].own) chosen.push(hit);
+    }
+  }
   const claims = new Map<unknown, Claim>();
-  for (const all of byRecord.values()) {
-    const chosen = all.some(({ own }) => own) ? all.filter(({ own }) => own) : all;
-    const entries = [...new Set(chosen.map((hit) => hit.entry()))] as Claim['entries'];
-    const claim = remembered(claims, entries.length === 1 ? entries[0] : entries, () => ({ entries, records: [] }));
-    claim.records.push(all[0] as Hit);
+  for (const hits of byRecord.values()) {
+    const entries = hits.map(catalogue.entry).filter((entry, at, all) => all.indexOf(entry) === at) as Claim['entries'];
+    remembered(claims, entries.length === 1 ? entries[0] : entries, () => newClaim(entries)).records.push(hits[0]);
   }
   return [...claims.values()];
 }
 
+function newClaim(entries: Claim['entries']): Claim {
+  const statements = entries.length === 1 ? entries[0].statements : entries.flatMap((entry) => entry.statements);
+  return { entries, records: [], decide: createDecider(statements) };
+}
+
+function namesIn(claims: Claim[]): CatalogueName[] {
+  const named = new Map<string, ProductName & { ids: string[] }>();
+  for (const { entries, records } of claims) {
+    for (const { vendor, product } of entries) {
+      const { ids } = remembered(named, `${vendor}\n${product}`, () => ({ vendor, product, ids: [] }));
+      for (const { id } of records) ids.push(id);
+    }
+  }
+  return countNames([...named.values()]);
+}
+
 function known(name: ProductName, claims: Claim[], members: CatalogueName[]): Match {
-  const matched = countNames(
-    claims.flatMap(({ entries, records }) =>
-      entries.map(({ vendor, product }) => ({ vendor, product, ids: records.map(({ id }) => id) })),
-    ),
-  );
+  const matched = namesIn(claims);
   const found = { known: true, matched, claims };
   const vendors = new Set(matched.flatMap(({ vendor }) => resolveVendor(vendor ?? '')?.key ?? []));
   if (!resolveVendor(name.vendor ?? '') && vendors.size > 1) {

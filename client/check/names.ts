@@ -4,7 +4,8 @@ import { resolveVendor } from '../../shared/names/resolve.ts';
 import { productKey, tidy } from '../../shared/names/spelling.ts';
 import { exactQueryTerms, queryTerms } from '../../shared/names/terms.ts';
 import { compareText } from '../../shared/text.ts';
-import { type Catalogue, type Listing, remembered } from './catalogue.ts';
+import type { Catalogue, Listing } from './catalogue.ts';
+import { remembered } from './remembered.ts';
 import type { CatalogueName } from './types.ts';
 
 export const MAX_NEAR_NAMES = 8;
@@ -20,7 +21,16 @@ export function namesOf(catalogue: Catalogue, listings: Listing[]): CatalogueNam
   const owned = listings.flatMap((listing) => {
     const [vendor, product, , owners] = listing.spelling;
     if (vendor === false || owners === 0) return [];
-    return [{ vendor, product, ids: catalogue.hits(listing).flatMap(({ id, own }) => (own ? id : [])) }];
+    return [
+      {
+        vendor,
+        product,
+        ids: catalogue
+          .hits(listing)
+          .filter(({ own }) => own)
+          .map(({ id }) => id),
+      },
+    ];
   });
   return countNames(owned);
 }
@@ -53,6 +63,7 @@ export function underOtherVendors(catalogue: Catalogue, { product }: ProductName
 /** Finds names spelt much like a given one, among its vendor's products and those that begin as it does. */
 export function createSimilarNames(catalogue: Catalogue): (name: ProductName) => CatalogueName[] {
   const pools = new Map<string, Candidate[]>();
+  const wholeProduct = createWholeProduct(catalogue);
   const pool = (key: string, find: () => Listing[]): Candidate[] =>
     remembered(pools, key, () =>
       find().flatMap((listing) =>
@@ -80,27 +91,20 @@ export function createSimilarNames(catalogue: Catalogue): (name: ProductName) =>
         0,
       ),
     ].sort((a, b) => b.score - a.score || b.listing.spelling[3] - a.listing.spelling[3]);
-    return wholeProducts(
-      catalogue,
-      best.slice(0, MAX_NEAR_NAMES).map(({ listing }) => listing),
-    );
+    return [...new Set(best.slice(0, MAX_NEAR_NAMES).flatMap(({ listing }) => wholeProduct(listing)))];
   };
 }
 
-/** Keeps the order, and counts each product over all its spellings. */
-function wholeProducts(catalogue: Catalogue, listings: Listing[]): CatalogueName[] {
-  const products = new Map<string, CatalogueName | undefined>();
-  for (const { spelling } of listings) {
-    const name = { vendor: spelling[0] || null, product: spelling[1] };
-    const key = identifyProducts(name)[0]?.key ?? '';
-    if (products.has(key)) continue;
-    const all = namesOf(catalogue, catalogue.find(exactQueryTerms({ ...name, vendor: name.vendor ?? '' })));
-    products.set(
-      key,
-      all.find((one) => identifyProducts(one)[0]?.key === key),
+/** The product that a listing names, counted over all its spellings. */
+function createWholeProduct(catalogue: Catalogue): (listing: Listing) => CatalogueName[] {
+  const products = new Map<string | undefined, CatalogueName[]>();
+  return ({ spelling }) => {
+    const name = { vendor: spelling[0] || '', product: spelling[1] };
+    const key = identifyProducts(name)[0]?.key;
+    return remembered(products, key, () =>
+      namesOf(catalogue, catalogue.find(exactQueryTerms(name))).filter((one) => identifyProducts(one)[0]?.key === key),
     );
-  }
-  return [...products.values()].flatMap((name) => name ?? []);
+  };
 }
 
 function letterPairs(name: string): Set<string> {

@@ -36,13 +36,20 @@ export function readRow(row: InventoryRow): Subject {
   return {
     ...shown,
     version: versionOf(row.version?.trim() || null, cpe) ?? purl?.version ?? null,
-    searches: isBarePackage || !written.product ? byIdentifier : [...byIdentifier, search(written)],
+    searches:
+      isBarePackage || !written.product ? byIdentifier : [...byIdentifier, ...nameSearches(written, row.version)],
     isDistributionPackage: DISTRIBUTION_TYPES.has(purl?.type ?? ''),
   };
 }
 
 function search(name: ProductName, ...moreTerms: string[]): Search {
   return { name, terms: [...termsOf(name), ...moreTerms] };
+}
+
+/** Windows lists programs as "7-Zip 23.01 (x64)", with the version in the name. */
+function nameSearches(name: ProductName, version: string | null): Search[] {
+  const at = version?.includes('.') ? name.product.indexOf(` ${version.trim()}`) : -1;
+  return at > 0 ? [search(name), search({ ...name, product: name.product.slice(0, at) })] : [search(name)];
 }
 
 /** A missing product must not turn into a search for everything of its vendor. */
@@ -66,6 +73,10 @@ function versionOf(written: string | null, cpe: Cpe | null): string | null {
 
 function purlSearch(purl: PackageURL): Search {
   const { type, namespace, name } = purl;
+  // Sources call npm's `next` Next.js; by its bare name it would be only another vendor's product.
+  if (!namespace && type === 'npm') {
+    return search({ vendor: null, product: name }, purlTerm(purl), ...termsOf({ vendor: null, product: `${name}.js` }));
+  }
   if (!namespace || DISTRIBUTION_TYPES.has(type)) return search({ vendor: null, product: name }, purlTerm(purl));
   const path = type === 'golang' ? `${namespace}/${name}`.replace(/\/v\d+$/, '') : `${namespace}/${name}`;
   const owned = { vendor: ownerOf(namespace, type), product: path.slice(path.lastIndexOf('/') + 1) };

@@ -39,6 +39,7 @@ export async function writeSegment<Result>(
     });
     const records = stored('jsonl', recordLines.finish());
     const ids = stored('ids', writeLines(pathOf('ids'), tableLines(places)));
+    places.clear();
     const listed = await indexer.finish();
     const products = stored('products', productLines.finish());
     const spellings = stored('spellings', writeLines(pathOf('spellings'), [JSON.stringify(listed)]));

@@ -55,6 +55,7 @@ beforeAll(async () => {
     cveRecord(id(12), { vendor: 'Initech', product: 'core' }),
     cveRecord(id(13), { vendor: 'Apache', product: 'Tomcat' }),
     cveRecord(id(14), { vendor: 'Globex', product: 'Fleeting' }),
+    cveRecord(id(15), { vendor: 'Globex', product: 'Sprocket.js' }),
     ...cveIds(40).map((other) => cveRecord(other, { product: 'Ballast' })),
   ]);
   const kev = kevFile([id(3), id(5)]);
@@ -91,12 +92,17 @@ test.each([
   ['a family', { vendor: 'Microsoft', product: 'Windows' }, 'Windows Server 2019', /family/],
   ['a wrong vendor', { vendor: 'Globex', product: 'Anvil' }, 'Anvil', /not from Globex.*Acme \/ Anvil/],
   ['a misspelling', { vendor: 'Acme', product: 'Anvill' }, 'Anvil', /no product/],
-  ['a misspelling with no vendor', { product: 'Balast' }, undefined, /no product/],
+  ['a misspelling with no vendor', { product: 'Ballest' }, 'Ballast', /no product/],
   ['a placeholder', { vendor: 'Acme', product: 'n/a' }, undefined, /names no product/],
 ])('%s is not known, and never clean', async (_what, row, near, note) => {
   const result = await check({ ...row, version: '1.0' });
   expect(result).toMatchObject({ known: false, findings: [], note: expect.stringMatching(note) });
   if (near) expect(result.near[0]?.product).toBe(near);
+});
+
+test('a version repeated in the name is not part of it', async () => {
+  const result = await check({ vendor: 'Globex', product: 'Tunnel 9.01 (x64)', version: '9.01' });
+  expect(result.verdicts).toEqual([`${id(10)} affected`]);
 });
 
 test('a name that several vendors have is said to be so', async () => {
@@ -112,6 +118,7 @@ test.each([
   [{ cpe: 'cpe:/a:globex:tunnel:9.6:p2' }, []],
   [{ product: 'core', purl: 'pkg:npm/%40gx/core@1.0.0' }, [11]],
   [{ purl: 'pkg:maven/org.apache.tomcat/tomcat@1.5' }, [13]],
+  [{ purl: 'pkg:npm/sprocket@1.5.0' }, [15]],
   [{ purl: 'pkg:golang/github.com/globex/ledger/v2@v1.0.0' }, [7]],
 ])('%j is matched by its identifier', async (row, numbers) => {
   expect(await check(row)).toMatchObject({ known: true, verdicts: numbers.map((one) => `${id(one)} affected`) });
