@@ -59,7 +59,7 @@ export function createResolvers(store: Store, cves: Follower, signer: Signer): R
     listChanges: ({ cursor, limit = CHANGES_PAGE_SIZE }) => readChanges(store, cursor, limit),
     async listProducts(values, head) {
       const paging = pagingOf(values);
-      const products = listProducts(await cves.indexAt(head), values.q);
+      const products = await listProducts(await cves.indexAt(head), values.q);
       return listData(
         products.slice(paging.offset, paging.offset + paging.limit).map(canonical),
         products.length,

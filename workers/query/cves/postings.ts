@@ -21,13 +21,13 @@ export class Postings {
     this.dense?.add(slot);
   }
 
-  view(): Uint32Array {
-    return this.slots.subarray(0, this.length);
+  visit(visitor: (slot: number) => void): void {
+    for (let index = 0; index < this.length; index++) visitor(this.slots[index] as number);
   }
 
   addTo(set: TypedFastBitSet): void {
     if (this.length >= DENSE_FROM) {
-      this.dense ??= new TypedFastBitSet(this.view());
+      this.dense ??= new TypedFastBitSet(this.slots.subarray(0, this.length));
       set.union(this.dense);
       return;
     }

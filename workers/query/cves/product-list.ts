@@ -1,92 +1,81 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ProductItem } from '../../../shared/contract/service.ts';
 import { words } from '../../../shared/names/fold.ts';
-import { identifyProducts } from '../../../shared/names/identify.ts';
-import { isPlaceholder } from '../../../shared/names/placeholder.ts';
 import { compareText } from '../../../shared/text.ts';
 import type { CveIndex } from './cve-index.ts';
-import type { KnownSpelling } from './name-index.ts';
+import type { ShownName } from './name-index.ts';
 import type { Postings } from './postings.ts';
 
-interface Identity {
-  key: string;
-  /** The name's words, each after a space and with one at the end. */
+/** Counting every product takes a while, so other queries get a turn after this many. */
+const NAMES_PER_TURN = 2000;
+
+interface Row {
+  item: ProductItem;
+  /** The words of all its shown spellings, each between spaces. */
   searchable: string;
 }
 
-interface Product {
-  shown: KnownSpelling;
-  shownCount: number;
-  searchable: string;
-  item?: ProductItem;
+interface Table {
+  /** Of the index when counting began. */
+  version: number;
+  rows: Promise<Row[]>;
 }
 
-const identities = new WeakMap<KnownSpelling, Identity>();
-const tables = new WeakMap<CveIndex, { version: number; products: Product[]; sorted?: ProductItem[] }>();
+const tables = new WeakMap<CveIndex, Table>();
 
 /** The products whose names hold all the words, most CVEs first. A count is the total that the list filter gives. */
-export function listProducts(index: CveIndex, q: string | undefined): ProductItem[] {
-  let table = tables.get(index);
-  if (table?.version !== index.version) {
-    table = { version: index.version, products: groupSpellings(index) };
-    tables.set(index, table);
-  }
-  if (q === undefined) {
-    table.sorted ??= counted(index, table.products);
-    return table.sorted;
-  }
-  const wanted = words(q).map((word, place, all) => (place === all.length - 1 ? ` ${word}` : ` ${word} `));
-  return counted(
-    index,
-    table.products.filter(({ searchable }) => wanted.every((word) => searchable.includes(word))),
-  );
+export async function listProducts(index: CveIndex, q: string | undefined): Promise<ProductItem[]> {
+  const wanted = words(q ?? '').map((word, place, all) => (place === all.length - 1 ? ` ${word}` : ` ${word} `));
+  const rows = await currentRows(index);
+  return rows.filter(({ searchable }) => wanted.every((word) => searchable.includes(word))).map((row) => row.item);
 }
 
-/** One product for each key, under the spelling that most records show. */
-function groupSpellings(index: CveIndex): Product[] {
-  const products = new Map<string, Product>();
-  for (const spelling of index.names.spellings.values()) {
-    const shownCount = spelling.shownIn ? countListed(index, [spelling.shownIn]) : 0;
-    if (shownCount === 0 || isPlaceholder(spelling.product)) continue;
-    const { key, searchable } = identify(spelling);
-    const rival = products.get(key);
-    const isBetter = !rival || (shownCount - rival.shownCount || compareNames(rival.shown, spelling)) > 0;
-    const best = isBetter ? { shown: spelling, shownCount } : rival;
-    products.set(key, { ...best, searchable: (rival?.searchable ?? '') + searchable });
+/** One count at a time: during an import, callers share the next one rather than each starting their own. */
+async function currentRows(index: CveIndex): Promise<Row[]> {
+  const needed = index.version;
+  for (let table = tables.get(index); table; table = tables.get(index)) {
+    const rows = await table.rows;
+    if (table.version >= needed) return rows;
+    if (tables.get(index) === table) break;
   }
-  return [...products.values()];
+  const fresh = { version: index.version, rows: countProducts(index) };
+  tables.set(index, fresh);
+  return fresh.rows;
 }
 
-function identify(spelling: KnownSpelling): Identity {
-  let identity = identities.get(spelling);
-  if (!identity) {
-    const name = `${spelling.vendor ?? ''} ${spelling.product}`;
-    identity = { key: identifyProducts(spelling)[0]?.key ?? name, searchable: ` ${words(name).join(' ')} ` };
-    identities.set(spelling, identity);
-  }
-  return identity;
-}
-
-function counted(index: CveIndex, products: Product[]): ProductItem[] {
-  const items = products.map((entry) => {
-    const { vendor, product } = entry.shown;
-    entry.item ??= {
-      vendor,
-      product,
-      cve_count: countListed(index, index.names.matching({ vendor: vendor ?? undefined, product })),
+async function countProducts(index: CveIndex): Promise<Row[]> {
+  const rows: Row[] = [];
+  let seen = 0;
+  for (const names of index.names.products.values()) {
+    if (++seen % NAMES_PER_TURN === 0) await nextTurn();
+    const inUse = names
+      .map((name) => ({ name, uses: countListed(index, [name.records]) }))
+      .filter(({ uses }) => uses > 0);
+    const best = inUse.sort((a, b) => b.uses - a.uses || compareNames(a.name, b.name))[0]?.name;
+    if (!best) continue;
+    const item = {
+      vendor: best.vendor,
+      product: best.product,
+      cve_count: countListed(index, index.names.under(best.queryTerms)),
     };
-    return entry.item;
-  });
-  return items.sort((a, b) => b.cve_count - a.cve_count || compareNames(a, b));
+    rows.push({ item, searchable: inUse.map(({ name }) => name.searchable).join('') });
+  }
+  return rows.sort((a, b) => b.item.cve_count - a.item.cve_count || compareNames(a.item, b.item));
 }
 
 function countListed(index: CveIndex, lists: Postings[]): number {
-  const [first] = lists;
-  const slots = first && lists.length === 1 ? first.view() : new Set(lists.flatMap((postings) => [...postings.view()]));
   let count = 0;
-  for (const slot of slots) if (index.listed.has(slot)) count++;
+  const counted = lists.length > 1 ? new Set<number>() : null;
+  for (const postings of lists) {
+    postings.visit((slot) => {
+      if (!index.listed.has(slot) || counted?.has(slot)) return;
+      counted?.add(slot);
+      count++;
+    });
+  }
   return count;
 }
 
-function compareNames(a: Omit<ProductItem, 'cve_count'>, b: Omit<ProductItem, 'cve_count'>): number {
+function compareNames(a: Pick<ShownName, 'vendor' | 'product'>, b: Pick<ShownName, 'vendor' | 'product'>): number {
   return compareText(a.vendor ?? '', b.vendor ?? '') || compareText(a.product, b.product);
 }
