@@ -6,12 +6,24 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const BUILD_STAMP = 'dist/.sources';
+const COMPILER = join('node_modules', '.bin', 'tsc');
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const manifest = readJson('package.json');
-checkNodeVersion();
-if (!packagesMatchLockfile()) installPackages();
-buildIfStale();
+if (process.argv.includes('--prepare')) prepare();
+else setUp();
+
+function setUp() {
+  checkNodeVersion();
+  if (!packagesMatchLockfile()) installPackages();
+  buildIfStale();
+}
+
+/** npm's own step after it has installed the packages, and the only one that it runs for a git dependency. */
+function prepare() {
+  // `npx threatseal` in a checkout comes here too, and `npm ci --omit=dev` leaves nothing to build with.
+  if (process.env.npm_command !== 'exec' && existsSync(COMPILER)) buildIfStale();
+}
 
 function checkNodeVersion() {
   const oldest = manifest.engines.node.replace('>=', '');
@@ -30,7 +42,8 @@ function packagesMatchLockfile() {
 }
 
 function installPackages() {
-  const args = ['ci', '--include=dev', '--include=optional', '--no-audit', '--no-fund'];
+  // The flags of an outer npm, as in `npm pack --dry-run`, would reach this one through the environment.
+  const args = ['ci', '--include=dev', '--include=optional', '--no-dry-run', '--no-audit', '--no-fund'];
   // Without --ignore-scripts, a lifecycle script that runs this file would start the install again.
   run('Installing npm packages', 'npm', [...args, '--ignore-scripts']);
 }
@@ -42,7 +55,7 @@ function buildIfStale() {
   if (existsSync(executable) && existsSync(BUILD_STAMP) && readFileSync(BUILD_STAMP, 'utf8') === stamp) return;
 
   rmSync(BUILD_STAMP, { force: true });
-  run('Building', join('node_modules', '.bin', 'tsc'), []);
+  run('Building', COMPILER, []);
   removeOutputsWithoutSource(sources);
   if (!existsSync(executable)) fail(`The build did not produce ${executable}.`, 3);
   chmodSync(executable, 0o755);
