@@ -105,7 +105,7 @@ async function render(
   path: string,
   warnings: string[],
   options: Options,
-): Promise<string> {
+): Promise<string | Iterable<string>> {
   if (format === 'json') return (await import('../../client/report/json.ts')).renderJson(report);
   if (format === 'csv') return (await import('../../client/report/csv.ts')).renderCsv(report);
   if (format === 'html') {
@@ -119,9 +119,10 @@ async function render(
   return renderTable(report, { width: Math.max(width, 40), colour }, options.all ?? false);
 }
 
-async function deliver(text: string, output: string | undefined): Promise<void> {
+async function deliver(text: string | Iterable<string>, output: string | undefined): Promise<void> {
   if (output === undefined || output === '-') {
-    process.stdout.write(text);
+    for (const part of typeof text === 'string' ? [text] : text)
+      await new Promise((written) => process.stdout.write(part, written));
     return;
   }
   await writeFile(output, text).catch((cause) => {

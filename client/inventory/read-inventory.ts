@@ -7,6 +7,7 @@ import { readJsonLists } from './read-json-lists.ts';
 import { isSpdx, readSpdx } from './read-spdx.ts';
 import { readTable } from './read-table.ts';
 import { type Reading, refuse } from './reading.ts';
+import { tidy } from './tidy.ts';
 
 const MOST_MESSAGES = 10;
 
@@ -20,7 +21,7 @@ export interface Inventory {
 /** Reads a table, JSON or an SBOM, told apart by content. `name` only labels messages. */
 export function readInventory(bytes: Uint8Array, name: string): Inventory {
   const reading: Reading = { rows: [], warnings: [], problems: [] };
-  const labelled = (messages: string[]): string[] => firstFew(messages).map((message) => `${name}: ${message}`);
+  const labelled = (messages: string[]): string[] => firstFew(messages).map((message) => tidy(`${name}: ${message}`));
   try {
     readText(decode(bytes, reading), reading);
   } catch (error) {

@@ -1,11 +1,17 @@
 import type { CheckReport } from '../check/types.ts';
 
-/** Without the rows' places or the mirror's age, so that the same software gives the same bytes. */
-export function renderJson({ results, mirror, notices }: CheckReport): string {
-  const document = {
-    results: results.map(({ where: _, ...result }) => result),
-    mirror: { updated_at: mirror.updated_at, counts: mirror.counts },
-    notices,
-  };
-  return `${JSON.stringify(document, null, 2)}\n`;
+/**
+ * Comes a row at a time, as a fleet's findings can outgrow a string. The rows' places and the mirror's age are left out,
+ * so that the same software gives the same bytes.
+ */
+export function* renderJson({ results, mirror, notices }: CheckReport): Generator<string> {
+  yield '{\n  "results": [';
+  for (const [at, { where: _, ...result }] of results.entries())
+    yield `${at > 0 ? ',' : ''}\n    ${indented(result, 4)}`;
+  const source = { updated_at: mirror.updated_at, counts: mirror.counts };
+  yield `\n  ],\n  "mirror": ${indented(source, 2)},\n  "notices": ${indented(notices, 2)}\n}\n`;
+}
+
+function indented(value: unknown, spaces: number): string {
+  return JSON.stringify(value, null, 2).replaceAll('\n', `\n${' '.repeat(spaces)}`);
 }

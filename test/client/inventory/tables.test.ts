@@ -166,6 +166,7 @@ describe('a file is refused', () => {
     ['with a header alone', 'vendor,product,version\n', /lists no software/],
     ['with a broken CPE', 'cpe:2.3:a:acme\n', /line 1: "cpe:2.3:a:acme" is not one CPE/],
     ['with a name among CPEs', 'cpe:/a:acme:tool:1\nOther Tool 2\n', /line 2: "Other Tool 2" is not a CPE/],
+    ['without echoing control characters', 'Ac\x07me\x1b[2J Tool\n', /line 1 is "Ac me Tool"/],
     ['when empty', '\n', /empty/],
     ['as a workbook', 'PK\x03\x04\x14\x00', /workbook.*CSV UTF-8/],
     ['as an old workbook', Buffer.from('d0cf11e0a1b11ae1', 'hex'), /\.xls.*CSV UTF-8/],
