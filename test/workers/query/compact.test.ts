@@ -65,6 +65,13 @@ describe('the compact view', () => {
     for (const { affected, affected_total } of data.items) expect([affected[0], affected_total]).toEqual([wanted, 201]);
   });
 
+  it('keeps the versions of a named product even on a page of 100, where others keep their scores', () => {
+    const epss = { score: '0.00123', percentile: '0.45678', date: '2025-04-22' };
+    const full = page(many(100, () => item({ epss, exploit: false, affected: many(5, entry) })));
+    expect(compact('listCves', full, { product: 'Anvil Model 4' }).items[99].affected).toEqual([entry(4)]);
+    expect(compact('listCves', full).items[99]).toMatchObject({ cvss: { score: 8.1 }, epss: { score: '0.00123' } });
+  });
+
   it('does not let one huge record cost its neighbours anything', () => {
     const data = compact('listCves', page([item({ title: 'x'.repeat(90_000) }), item()]));
     expect([data.truncated, data.items[1]]).toEqual([['items[].title'], item()]);

@@ -6,6 +6,8 @@ export type Fields = Record<string, unknown>;
 export interface Cut {
   /** How few entries or characters it may leave. Without it, the cut is all or nothing. */
   least?: number;
+  /** Made only when the caller gave `vendor` or `product`, and only if it is enough. */
+  isForNamedProducts?: boolean;
   /** Gives the value itself, a shorter one, or undefined to leave the field out. */
   apply(path: string, value: unknown, size: number): unknown;
 }

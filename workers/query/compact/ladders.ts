@@ -48,6 +48,9 @@ export const LADDERS: Partial<Record<QueryRouteName, Cut[]>> = {
     cap('summary', 80),
     drop('summary'),
     drop('title'),
+    // Whoever names a product wants its versions more than the scores.
+    { ...keepOnly('id', 'severity', 'kev', 'affected'), isForNamedProducts: true },
+    { ...keepOnly('id', 'affected'), isForNamedProducts: true },
     drop('affected'),
     drop('published_at'),
     keepOnly('id', 'severity', 'kev'),

@@ -28,9 +28,10 @@ export function compactView(route: QueryRouteName, request: EchoedRequest, text:
   if (fits(draft)) return canonical(assemble(data, draft));
   draft.records = mostRelevantFirst(route, request, draft.records);
   for (const cut of LADDERS[route] ?? []) {
+    if (cut.isForNamedProducts && !request.query.vendor && !request.query.product) continue;
     const deepest = makeCut(draft, cut, cut.least ?? 0);
     if (fits(deepest)) return canonical(assemble(data, gentlestCut(draft, cut, fits) ?? deepest));
-    draft = deepest;
+    if (!cut.isForNamedProducts) draft = deepest;
   }
   throw new ThreatsealError('query_too_expensive', 'This answer does not fit in 40 KB. Ask with a smaller "limit".');
 }
