@@ -9,7 +9,7 @@ export function createAccountHandler(context: Context, services: Services, redis
   const settings = readAccountSettings(context.settings);
   let pages: Promise<Handler> | undefined;
   return async (request) => {
-    pages ??= import('./app.tsx').then(({ createPages }) => createPages(context, services, redis, settings));
+    pages ??= import('./web/app.ts').then(({ createPages }) => createPages(context, services, redis, settings));
     return (await pages)(request);
   };
 }

@@ -13,6 +13,7 @@ const environment = z
     THREATSEAL_KEYS_PER_ACCOUNT: cap.default(3),
     THREATSEAL_KEYS_PER_ORGANISATION: cap.default(3),
     THREATSEAL_ORGANISATIONS_PER_ACCOUNT: cap.default(1),
+    THREATSEAL_PUBLIC_URL: z.string().optional(),
     THREATSEAL_SMTP_URL: z
       .url({ protocol: /^smtps?$/, hostname: /./, error: 'must be an address such as smtps://user:password@host' })
       .optional(),
@@ -21,9 +22,12 @@ const environment = z
       .regex(/^([^\s<>@]+@[^\s<>@]+|[^<>\r\n]*<[^\s<>@]+@[^\s<>@]+>)$/, 'must be an e-mail address')
       .optional(),
   })
-  .refine((values) => !values.THREATSEAL_SMTP_URL || values.THREATSEAL_MAIL_FROM, {
-    path: ['THREATSEAL_MAIL_FROM'],
-    error: 'is needed with THREATSEAL_SMTP_URL',
+  .superRefine((values, check) => {
+    // A link in an e-mail may not rest on a caller's Host header, so the public address must be given.
+    for (const name of ['THREATSEAL_MAIL_FROM', 'THREATSEAL_PUBLIC_URL'] as const) {
+      if (values.THREATSEAL_SMTP_URL && !values[name])
+        check.addIssue({ code: 'custom', path: [name], message: 'is needed with THREATSEAL_SMTP_URL' });
+    }
   });
 
 export interface Caps {
@@ -32,10 +36,17 @@ export interface Caps {
   organisationsPerAccount: number;
 }
 
+export interface MailSettings {
+  url: string;
+  from: string;
+  /** Where the links in an e-mail lead. */
+  origin: string;
+}
+
 export interface AccountSettings {
   isSignUpClosed: boolean;
   caps: Caps;
-  mail: { url: string; from: string } | null;
+  mail: MailSettings | null;
 }
 
 export function readAccountSettings(settings: Settings): AccountSettings {
@@ -48,6 +59,6 @@ export function readAccountSettings(settings: Settings): AccountSettings {
       keysPerOrganisation: values.THREATSEAL_KEYS_PER_ORGANISATION,
       organisationsPerAccount: values.THREATSEAL_ORGANISATIONS_PER_ACCOUNT,
     },
-    mail: url && from ? { url, from } : null,
+    mail: url && from && settings.publicUrl ? { url, from, origin: settings.publicUrl } : null,
   };
 }

@@ -22,6 +22,12 @@ export interface ApiKey {
   per_day: number;
   created_at: Date;
   revoked_at: Date | null;
+  /** An account or an organisation. An operator's keys have no owner. */
+  owner_id?: string;
+  /** The form that asked for it, so that sending that form again makes no second key. */
+  form_id?: string;
+  /** Revoked only for as long as its owner is disabled. */
+  suspended?: true;
 }
 
 export interface KeyRequest {
@@ -32,6 +38,14 @@ export interface KeyRequest {
   perDay?: number;
 }
 
+export interface NewKey {
+  key: ApiKey;
+  secret: string;
+}
+
+/** For good, even if the key was only suspended. Revoking again keeps the first time. */
+export const REVOKE = [{ $set: { revoked_at: { $ifNull: ['$revoked_at', '$$NOW'] } } }, { $unset: 'suspended' }];
+
 export function hasKeyShape(text: string): boolean {
   return /^tsk_[\w-]{43}$/.test(text);
 }
@@ -40,12 +54,27 @@ export function hashKey(secret: string): string {
   return createHash('sha256').update(secret).digest('hex');
 }
 
-function apiKeys(db: Db): Collection<ApiKey> {
+export function apiKeys(db: Db): Collection<ApiKey> {
   return db.collection('api_keys');
 }
 
 /** The secret is returned this once, and stored only as a hash. */
-export async function createKey(db: Db, request: KeyRequest): Promise<{ key: ApiKey; secret: string }> {
+export async function createKey(db: Db, request: KeyRequest): Promise<NewKey> {
+  const made = mintKey(request);
+  await indexKeys(db);
+  await apiKeys(db).insertOne(made.key);
+  return made;
+}
+
+export async function indexKeys(db: Db): Promise<void> {
+  await apiKeys(db).createIndexes([
+    { key: { hash: 1 }, unique: true },
+    { key: { owner_id: 1 }, sparse: true },
+  ]);
+}
+
+/** A key that is not stored yet. */
+export function mintKey(request: KeyRequest): NewKey {
   const secret = `tsk_${randomBytes(32).toString('base64url')}`;
   const key: ApiKey = {
     _id: `key_${randomBytes(8).toString('hex')}`,
@@ -59,8 +88,6 @@ export async function createKey(db: Db, request: KeyRequest): Promise<{ key: Api
     created_at: new Date(),
     revoked_at: null,
   };
-  await apiKeys(db).createIndex({ hash: 1 }, { unique: true });
-  await apiKeys(db).insertOne(key);
   return { key, secret };
 }
 
@@ -78,8 +105,7 @@ export function findKeys(db: Db, hashes: string[], timeoutMS: number): Promise<A
     .toArray();
 }
 
-/** Gives null for an unknown id. Revoking again keeps the first time. */
+/** Gives null for an unknown id. */
 export function revokeKey(db: Db, id: string): Promise<ApiKey | null> {
-  const revoke = [{ $set: { revoked_at: { $ifNull: ['$revoked_at', '$$NOW'] } } }];
-  return apiKeys(db).findOneAndUpdate({ _id: id }, revoke, { returnDocument: 'after' });
+  return apiKeys(db).findOneAndUpdate({ _id: id }, REVOKE, { returnDocument: 'after' });
 }

@@ -13,10 +13,16 @@ export function usageKey(keyId: string): string {
 export interface Usage {
   today: number;
   lastUsedAt: Date | null;
+  /** Every day that is kept, ending with today. */
+  days: Array<{ date: string; requests: number }>;
 }
 
 export async function readUsage(redis: Redis, keyId: string): Promise<Usage> {
   const [fields, [seconds]] = await Promise.all([redis.hgetall(usageKey(keyId)), redis.time()]);
   const today = Math.floor((Number(seconds) * 1000) / DAY_MS);
-  return { today: Number(fields[today] ?? 0), lastUsedAt: fields.last ? new Date(Number(fields.last)) : null };
+  const days = Array.from({ length: USAGE_DAYS }, (_, index) => today - USAGE_DAYS + 1 + index).map((day) => ({
+    date: new Date(day * DAY_MS).toISOString().slice(0, 10),
+    requests: Number(fields[day] ?? 0),
+  }));
+  return { today: Number(fields[today] ?? 0), lastUsedAt: fields.last ? new Date(Number(fields.last)) : null, days };
 }

@@ -1,0 +1,14 @@
+import { createHash, randomBytes } from 'node:crypto';
+
+export function newId(prefix: string): string {
+  return `${prefix}_${randomBytes(8).toString('hex')}`;
+}
+
+export function newToken(): string {
+  return randomBytes(32).toString('base64url');
+}
+
+/** What is stored in a token's place. The purpose keeps a token of one kind from passing for another. */
+export function digest(purpose: 'session' | 'invitation' | 'csrf' | 'throttle', token: string): string {
+  return createHash('sha256').update(`${purpose} ${token}`).digest('base64url');
+}
