@@ -8,7 +8,10 @@ const ERRORS: Record<ApiErrorCode, [cause: string, exampleMessage: string]> = {
     'an unknown parameter, or a value that cannot be read',
     '"kev" must be true, false, 1, 0, yes or no, not "maybe".',
   ],
-  invalid_query: ['`q` cannot be read; the message gives the position', '"q" has an unknown field at position 1.'],
+  invalid_query: [
+    '`q` cannot be read; the message gives the position',
+    'In "q" at position 1: "colour" is not a field.',
+  ],
   query_too_expensive: ['`q` is too long, or nested too deeply', '"q" has more than 32 terms.'],
   missing_api_key: ['there is no `x-api-key` header', 'Send your API key in the x-api-key header.'],
   invalid_api_key: ['the key is not known', 'This API key is not known.'],

@@ -77,6 +77,7 @@ export function exampleAnswer(name: RouteName): Envelope {
   const request = { path: path.replace(/\{(\w+)\}/, (_whole, field) => String(data[field])), query: {} };
   return {
     algorithm: 'Ed25519',
+    ...(name === 'getSnapshot' && { key_id: KEY.key_id }),
     manifest: { data, generated_at: SIGNED_AT, key_id: KEY.key_id, kind, request },
     signature: SIGNATURE,
   };

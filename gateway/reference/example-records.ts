@@ -32,7 +32,7 @@ export const exampleBreach: Breach = {
 };
 
 export const exampleIncident: Incident = {
-  id: 'c94f27d1806be35a1d7f02b8',
+  id: 'c94f27d1806be35a1d7f',
   victim: exampleBreach.organization,
   gang: 'nightjar',
   domain: exampleBreach.domain,

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { envelopeOf } from '../../shared/contract/envelope.ts';
 import { errorBody } from '../../shared/contract/errors.ts';
 import { PERMISSION_NAMES } from '../../shared/contract/permissions.ts';
@@ -54,9 +55,7 @@ function describeParameters(route: Route, { examples }: RouteNotes, components: 
 
 function successResponses(name: RouteName, components: Components): object {
   const route = routeNamed(name);
-  const typeName = route.kind.replace(/(?:^|_)(\w)/g, (_whole, letter) => letter.toUpperCase());
-  const data = route.data.meta({ title: route.data.meta()?.title ?? typeName });
-  const schema = publishSchema(envelopeOf(route.kind, data).meta({ title: `${typeName}Envelope` }), components);
+  const schema = publishSchema(namedEnvelope(name), components);
   const headers = referToHeaders(['ETag', ...limitHeaders(route)]);
   return {
     200: {
@@ -66,4 +65,14 @@ function successResponses(name: RouteName, components: Components): object {
     },
     304: { description: 'The data is as it was for the tag in `If-None-Match`. This counts as a request.', headers },
   };
+}
+
+function namedEnvelope(name: RouteName): z.ZodType {
+  const { kind, data } = routeNamed(name);
+  const typeName = kind.replace(/(?:^|_)(\w)/g, (_whole, letter) => letter.toUpperCase());
+  const envelope = envelopeOf(kind, data.meta({ title: data.meta()?.title ?? typeName })) as z.ZodObject;
+  const keyId = z
+    .string()
+    .describe('An unsigned copy of `manifest.key_id`, so that a stream can be verified in one pass.');
+  return envelope.extend(name === 'getSnapshot' ? { key_id: keyId } : {}).meta({ title: `${typeName}Envelope` });
 }

@@ -50,6 +50,8 @@ SwaggerUIBundle({
   dom_id: '#reference',
   plugins: [spareTheBrowser],
   deepLinking: true,
+  // Open, the list of schemas resolves all of them before the page answers a click.
+  defaultModelsExpandDepth: 0,
   displayRequestDuration: true,
   persistAuthorization: false,
   queryConfigEnabled: false,
@@ -65,18 +67,23 @@ export const STYLE = `body { margin: 0; }
 .swagger-ui .scheme-container { padding: 12px 0; box-shadow: none; }
 .swagger-ui .markdown code, .swagger-ui .renderedMarkdown code { padding: 1px 4px; color: #1f3a5f; font-size: 0.9em; }
 .swagger-ui .renderedMarkdown p { line-height: 1.5; }
-.swagger-ui .response-col_links { display: none; }
+.swagger-ui .response-col_links, .swagger-ui .response-control-media-type { display: none; }
+.swagger-ui .parameter__name { white-space: nowrap; }
+.swagger-ui .opblock-body td .renderedMarkdown { font-size: 14px; }
+.swagger-ui .headers-wrapper { margin: 12px 0 20px; }
 .swagger-ui table.headers td { padding: 4px 12px 4px 0; }
-.swagger-ui table.headers p { margin: 0; }
+.swagger-ui table.headers p { margin: 0; font: 13px/1.5 sans-serif; }
 @media (max-width: 640px) {
   .swagger-ui .wrapper { padding: 0 12px; }
+  .swagger-ui .info .title { font-size: 26px; }
+  .swagger-ui .opblock .opblock-summary-method { min-width: 48px; }
   .swagger-ui .opblock-tag { flex-wrap: wrap; }
   .swagger-ui .opblock-tag small { order: 1; flex: 1 0 100%; padding: 0; }
   .swagger-ui .opblock-tag .expand-operation { margin-left: auto; }
   .swagger-ui :is(table.parameters, table.responses-table),
   .swagger-ui :is(table.parameters, table.responses-table) > tbody,
   .swagger-ui :is(table.parameters, table.responses-table) > tbody > tr,
-  .swagger-ui :is(table.parameters, table.responses-table) > tbody > tr > td { display: block; width: auto; max-width: none; }
+  .swagger-ui :is(table.parameters, table.responses-table) > tbody > tr > td:not(.response-col_links) { display: block; width: auto; max-width: none; }
   .swagger-ui :is(table.parameters, table.responses-table) > thead { display: none; }
   .swagger-ui .response-col_status { font-weight: 700; }
   .swagger-ui .table-container, .swagger-ui .responses-inner { padding: 12px; }

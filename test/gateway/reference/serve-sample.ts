@@ -1,0 +1,9 @@
+import { publishHead } from '../../../shared/server/head.ts';
+import { readHead } from '../../../workers/catalogue/history.ts';
+import { seedSample } from '../../../workers/catalogue/seed-sample.ts';
+import type { Service } from '../../support/service.ts';
+
+export async function serveSample({ store, redis }: Service) {
+  await seedSample(store);
+  await publishHead(redis, await readHead(store));
+}
