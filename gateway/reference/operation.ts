@@ -70,9 +70,10 @@ function successResponses(name: RouteName, components: Components): object {
 function namedEnvelope(name: RouteName): z.ZodType {
   const { kind, data } = routeNamed(name);
   const typeName = kind.replace(/(?:^|_)(\w)/g, (_whole, letter) => letter.toUpperCase());
-  const envelope = envelopeOf(kind, data.meta({ title: data.meta()?.title ?? typeName })) as z.ZodObject;
+  const envelope: z.ZodType = envelopeOf(kind, data.meta({ title: data.meta()?.title ?? typeName }));
   const keyId = z
     .string()
     .describe('An unsigned copy of `manifest.key_id`, so that a stream can be verified in one pass.');
-  return envelope.extend(name === 'getSnapshot' ? { key_id: keyId } : {}).meta({ title: `${typeName}Envelope` });
+  const whole = name === 'getSnapshot' ? (envelope as z.ZodObject).extend({ key_id: keyId }) : envelope;
+  return whole.meta({ title: `${typeName}Envelope` });
 }
