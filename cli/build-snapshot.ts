@@ -12,13 +12,14 @@ const RETRY_MS = 250;
 /** Builds a snapshot in this process, after any build that is under way elsewhere. */
 export async function buildSnapshotNow(store: Store, settings: Settings): Promise<SnapshotDetails> {
   keepHeapSmall();
-  const signer = await loadSigner(store.db, settings);
   const progress = createProgress();
   progress.update('Building the snapshot…');
   try {
     for (;;) {
-      const outcome = await takeSnapshot(store, signer, 'now');
-      if (typeof outcome === 'object') return outcome;
+      const outcome = await takeSnapshot(store, await loadSigner(store.db, settings), 'now');
+      // A snapshot whose key was retired during the build is not served.
+      if (typeof outcome === 'object' && outcome.key_id === (await loadSigner(store.db, settings)).keyId)
+        return outcome;
       progress.update('Waiting for another build to end…');
       await sleep(RETRY_MS);
     }

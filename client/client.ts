@@ -3,6 +3,7 @@ import type { QueryRouteName } from '../shared/contract/routes.ts';
 import { type Call, toCall } from './call.ts';
 import { type ClientOptions, readOptions } from './options.ts';
 import { changePages, routeMethods } from './route-methods.ts';
+import { acrossSwitchOver } from './switch-over.ts';
 import { fetchBytes, fetchStream } from './transport.ts';
 import { createTrust } from './trust.ts';
 import type { Client, Data } from './types.ts';
@@ -31,8 +32,10 @@ export function createClient(options: ClientOptions): Client {
 
   async function getEnvelope<Name extends QueryRouteName>(name: Name, given?: object): Promise<Envelope<Data<Name>>> {
     const call = toCall(name, given);
-    const answer = parseEnvelope(await fetchBytes(call, settings));
-    const envelope = verifyEnvelope(answer, await trust.keyFor(answer.envelope.manifest.key_id));
+    const envelope = await acrossSwitchOver(async () => {
+      const answer = parseEnvelope(await fetchBytes(call, settings));
+      return verifyEnvelope(answer, await trust.keyFor(answer.envelope.manifest.key_id));
+    });
     checkFreshAnswer(envelope.manifest, call);
     await trust.remember();
     return envelope as Envelope<Data<Name>>;
@@ -44,7 +47,9 @@ export function createClient(options: ClientOptions): Client {
     iterateChanges: (cursor, { limit } = {}) => changePages(getEnvelope, cursor, limit),
     async getSnapshot({ onRecord }) {
       const call = toCall('getSnapshot');
-      const manifest = await verifySnapshot(await fetchStream(call, settings), trust.keyFor, onRecord);
+      const manifest = await acrossSwitchOver(async () =>
+        verifySnapshot(await fetchStream(call, settings), trust.keyFor, onRecord),
+      );
       checkAnswers(manifest, call);
       await trust.remember();
       return manifest;

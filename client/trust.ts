@@ -1,6 +1,8 @@
 import type { Manifest } from '../shared/contract/envelope.ts';
 import { ClientError } from './errors.ts';
+import { JustRetiredError } from './switch-over.ts';
 import { chainFrom, keyNamedBy } from './verify/endorsements.ts';
+import { DEFAULT_MAX_AGE_MS } from './verify/expectations.ts';
 import { isObject, type ParsedEnvelope } from './verify/parse-envelope.ts';
 import { onlyKey, parsePublicKey, type VerifyingKey } from './verify/public-key.ts';
 import { verifyEnvelope } from './verify/verify-envelope.ts';
@@ -31,6 +33,8 @@ export function createTrust({ publicKey, keyStore, fetchKeys, checkKeys }: Sourc
   const pinned = publicKey === undefined ? null : requireKey(publicKey, 'The public key');
   let trusted: VerifyingKey | null = null;
   let stored: VerifyingKey | null = null;
+  /** When each listed key was retired. It only decides whether to ask again. */
+  let retirements = new Map<unknown, number>();
   let queue: Promise<unknown> = Promise.resolve();
 
   function inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
@@ -58,6 +62,7 @@ export function createTrust({ publicKey, keyStore, fetchKeys, checkKeys }: Sourc
     const answer = await fetchKeys();
     const newest = chainFrom(key, keysIn(answer)).at(-1) ?? key;
     if (newest !== key) checkKeys(verifyEnvelope(answer, newest).manifest);
+    retirements = retirementsIn(keysIn(answer));
     return newest;
   }
 
@@ -70,12 +75,17 @@ export function createTrust({ publicKey, keyStore, fetchKeys, checkKeys }: Sourc
   async function keyFor(keyId: string): Promise<VerifyingKey> {
     trusted ??= await start();
     if (trusted.id === keyId) return trusted;
-    const successor = await successorOf(trusted);
+    const successor = isJustRetired(keyId) ? trusted : await successorOf(trusted);
     if (successor !== trusted) {
       trusted = successor;
       await store();
     }
+    if (trusted.id !== keyId && isJustRetired(keyId)) throw new JustRetiredError(keyId, trusted.id);
     return onlyKey(trusted)(keyId);
+  }
+
+  function isJustRetired(keyId: string): boolean {
+    return Math.abs(Date.now() - (retirements.get(keyId) ?? 0)) < DEFAULT_MAX_AGE_MS;
   }
 
   return { keyFor: (keyId) => inTurn(() => keyFor(keyId)), remember: () => inTurn(store) };
@@ -90,6 +100,11 @@ function laterOf(pinned: VerifyingKey, stored: VerifyingKey, keys: unknown): Ver
     `The given key is ${pinned.id} and the stored key is ${stored.id}, and neither has endorsed the other. ` +
       'If the given key is the right one, delete the stored key.',
   );
+}
+
+function retirementsIn(keys: unknown): Map<unknown, number> {
+  const entries = Array.isArray(keys) ? keys.filter(isObject) : [];
+  return new Map(entries.map(({ key_id, retired_at }) => [key_id, Date.parse(String(retired_at))]));
 }
 
 function keysIn({ envelope: { manifest } }: ParsedEnvelope): unknown {

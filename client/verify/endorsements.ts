@@ -27,9 +27,12 @@ function endorsedKey(endorsement: unknown, endorser: VerifyingKey): VerifyingKey
   }
 }
 
-/** The key in `{key_id, public_key}`, if the two agree. */
+/** The key in `{key_id, public_key}`, if the two agree, with those in `keys` beside it. */
 export function keyNamedBy(data: unknown): VerifyingKey | null {
   if (!isObject(data) || typeof data.public_key !== 'string') return null;
   const key = parsePublicKey(data.public_key);
-  return key?.id === data.key_id ? key : null;
+  if (!key || key.id !== data.key_id) return null;
+  if (!Array.isArray(data.keys)) return key;
+  const listed = data.keys.filter(isObject).map(({ key_id, public_key }) => keyNamedBy({ key_id, public_key }));
+  return { ...key, listed: listed.filter((one) => one !== null) };
 }

@@ -9,6 +9,8 @@ export interface VerifyingKey {
   id: string;
   base64: string;
   bytes: Uint8Array;
+  /** The keys listed with it in an answer from `/intel/public-key`. They count only for saved files. */
+  listed?: VerifyingKey[];
 }
 
 /** Gives the key that is trusted under this id, or throws `wrong_key`. */

@@ -12,15 +12,16 @@ const PEEK_BYTES = 2 ** 18;
 
 /** Verifies a saved response or snapshot. Its age and its request are for the reader to judge. */
 export async function verifySaved(file: Chunks, key: VerifyingKey): Promise<Manifest> {
+  const keyFor = (keyId: string): VerifyingKey => key.listed?.find(({ id }) => id === keyId) ?? onlyKey(key)(keyId);
   const { start, chunks } = await peek(savedText(file), PEEK_BYTES);
   const text = new TextDecoder().decode(start);
-  if (SNAPSHOT_OPENING.test(text) && /\n\s*\S/.test(text)) return verifySnapshot(chunks, onlyKey(key));
+  if (SNAPSHOT_OPENING.test(text) && /\n\s*\S/.test(text)) return verifySnapshot(chunks, keyFor);
 
   const bytes = await collect(chunks, MAX_ANSWER_BYTES);
   if (!bytes)
     throw new ClientError('malformed', 'It is too large for a response. A snapshot must keep the lines it came with.');
   const parsed = parseEnvelope(bytes);
-  const { manifest } = verifyEnvelope(parsed, key);
+  const { manifest } = verifyEnvelope(parsed, keyFor(parsed.envelope.manifest.key_id));
   refuseUnsigned(parsed);
   return manifest;
 }

@@ -1,6 +1,8 @@
 import { type Binary, type ClientSession, type Collection, type Db, GridFSBucket, type ObjectId } from 'mongodb';
 import type { Head } from './head.ts';
 
+/** The collection of public signing keys, in which the greatest `_id` is the current one. */
+export const KEY_REGISTRY = 'signing_keys';
 const BUCKET = 'snapshots';
 /** A download renews its claim on a file this often; a replaced file that nobody has claimed for longer is deleted. */
 export const CLAIM_RENEWAL_MS = 10_000;
@@ -40,9 +42,14 @@ export function snapshotBucket(db: Db): GridFSBucket {
   return new GridFSBucket(db, { bucketName: BUCKET });
 }
 
-/** The newest snapshot, unless it holds a record that has since been suppressed. */
+/** The newest snapshot, unless it holds a record that has since been suppressed, or its key is retired. */
 export async function currentSnapshot(db: Db): Promise<StoredSnapshot | null> {
-  const [newest, lowest] = await Promise.all([newestSnapshot(db), floor(db).findOne({ _id: 'snapshot-floor' })]);
+  const [newest, lowest, key] = await Promise.all([
+    newestSnapshot(db),
+    floor(db).findOne({ _id: 'snapshot-floor' }),
+    db.collection<{ key_id: string }>(KEY_REGISTRY).findOne({}, { sort: { _id: -1 } }),
+  ]);
+  if (key && key.key_id !== newest?.metadata.key_id) return null;
   return newest && newest.metadata.head.seq >= (lowest?.seq ?? 0) ? newest : null;
 }
 

@@ -2,25 +2,37 @@ import type { Redis } from 'ioredis';
 import { HEAD_KEY, HEARTBEAT_LIFE_MS, publishHead, SIGNER_KEY } from '../../shared/server/head.ts';
 import { readHead } from '../catalogue/history.ts';
 import type { Store } from '../catalogue/store.ts';
+import type { Signing } from '../signing/load-signer.ts';
+
+/** How many keys the announced one's catalogue has had. */
+const GENERATION_KEY = `${SIGNER_KEY}:generation`;
+
+// A worker that has yet to learn of a rotation must not put the old key back, and with it the old caches.
+const ANNOUNCE = `
+if redis.call('EXISTS', KEYS[1]) == 1 and tonumber(redis.call('GET', KEYS[2]) or 0) > tonumber(ARGV[2]) then return 0 end
+redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[3])
+redis.call('SET', KEYS[2], ARGV[2], 'PX', ARGV[3])
+return 1`;
 
 export interface Heartbeat {
-  /** Tells the gateways that a worker is running, and which key it signs with. */
-  announce(): Promise<void>;
+  /** Tells the gateways that a worker is running, and which key it signs with. False if another has a later key. */
+  announce(signing: Signing): Promise<boolean>;
   /** A writer can die between its commit and its publishing, and Redis can be wiped at any time. */
   republishHead(): Promise<void>;
   /** Redis's clock, which deadlines are set by. */
   now(): number;
 }
 
-export function createHeartbeat(store: Store, redis: Redis, keyId: string): Heartbeat {
+export function createHeartbeat(store: Store, redis: Redis): Heartbeat {
   let clockOffset = 0;
   return {
-    async announce() {
-      const [[seconds, microseconds]] = await Promise.all([
+    async announce({ signer, keys }) {
+      const [[seconds, microseconds], accepted] = await Promise.all([
         redis.time(),
-        redis.set(SIGNER_KEY, keyId, 'PX', HEARTBEAT_LIFE_MS),
+        redis.eval(ANNOUNCE, 2, SIGNER_KEY, GENERATION_KEY, signer.keyId, keys.length, HEARTBEAT_LIFE_MS),
       ]);
       clockOffset = Number(seconds) * 1000 + Number(microseconds) / 1000 - Date.now();
+      return accepted === 1;
     },
     async republishHead() {
       const seenBefore = await redis.get(HEAD_KEY);

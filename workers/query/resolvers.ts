@@ -4,7 +4,6 @@ import type { QueryRouteName, Values } from '../../shared/contract/routes.ts';
 import type { PublicKey } from '../../shared/contract/service.ts';
 import { type Canonical, canonical } from '../../shared/envelope/canonical.ts';
 import { ThreatsealError } from '../../shared/errors.ts';
-import type { Signer } from '../../shared/server/signer.ts';
 import { idFiledUnder, listRecords } from '../catalogue/list-records.ts';
 import { readChanges } from '../catalogue/read-changes.ts';
 import { createTextReader } from '../catalogue/read-records.ts';
@@ -12,7 +11,7 @@ import { readStatus } from '../catalogue/status.ts';
 import type { Store } from '../catalogue/store.ts';
 import { term } from '../catalogue/terms.ts';
 import { SOURCE_NAMES } from '../ingest/sources/index.ts';
-import { publishedKeys } from '../signing/key-registry.ts';
+import type { Signing } from '../signing/load-signer.ts';
 import type { Follower } from './cves/follower.ts';
 import { listCves } from './cves/list-cves.ts';
 import { listProducts } from './cves/product-list.ts';
@@ -23,7 +22,7 @@ import { toSelection } from './selections.ts';
 /** For each route, the function that gives its `manifest.data`. */
 export type Resolvers = { [Name in QueryRouteName]: (values: Values<Name>, head: string | null) => Promise<Canonical> };
 
-export function createResolvers(store: Store, cves: Follower, signer: Signer): Resolvers {
+export function createResolvers(store: Store, cves: Follower, signing: () => Signing): Resolvers {
   const readItems = createTextReader(store, 'item');
   const readFull = createTextReader(store, 'full');
 
@@ -68,8 +67,8 @@ export function createResolvers(store: Store, cves: Follower, signer: Signer): R
     },
     getStatus: async () => canonical(await readStatus(store, SOURCE_NAMES)),
     async getPublicKey() {
+      const { signer, keys } = signing();
       const { keyId, publicKey, pem } = signer;
-      const keys = await publishedKeys(store.db);
       return canonical({ algorithm: 'Ed25519', key_id: keyId, public_key: publicKey, pem, keys } satisfies PublicKey);
     },
   };

@@ -7,13 +7,14 @@ import { FAIL_FAST, PATIENT, REDIS_PREFIX } from '../../shared/server/redis.ts';
 import { repeat } from '../../shared/server/repeat.ts';
 import { openStore } from '../catalogue/store.ts';
 import { NOTICES } from '../ingest/sources/index.ts';
-import { loadSigner } from '../signing/load-signer.ts';
+import { followSigner } from '../signing/follow-signer.ts';
 import { answerJob } from './answer-job.ts';
 import { followCatalogue } from './cves/follower.ts';
 import { createHeartbeat } from './heartbeat.ts';
 import { createResolvers } from './resolvers.ts';
 
 const BEAT_MS = 1000;
+const KEY_CHECK_MS = 500;
 /** Enough to overlap reads from MongoDB with signing; few enough that a killed worker takes little with it. */
 const CONCURRENT_JOBS = 4;
 
@@ -22,22 +23,35 @@ export async function startQueryWorker(context: Context): Promise<void> {
   const { settings, log, resources } = context;
   const store = await openStore(await context.database({ serverSelectionTimeoutMS: 2000 }));
   const redis = await context.redis(FAIL_FAST);
-  const signer = await loadSigner(store.db, settings);
+  const heartbeat = createHeartbeat(store, redis);
+  // Announced before use, so that whoever sees the new key in a packet is never given the old one from a cache.
+  const signing = await followSigner(store.db, settings, log, heartbeat.announce);
   const cves = await followCatalogue(store);
-  const heartbeat = createHeartbeat(store, redis, signer.keyId);
-  const answering = { resolvers: createResolvers(store, cves, signer), signer, redis, log };
+  const answering = {
+    resolvers: createResolvers(store, cves, signing.current),
+    get signer() {
+      return signing.current().signer;
+    },
+    redis,
+    log,
+  };
 
   await saveNotices(store.db, NOTICES);
   await (await context.redis(PATIENT)).subscribe(presenceChannel(redis));
   await heartbeat.republishHead();
-  await heartbeat.announce();
-  keepDoing(context, 'Announcing this worker', heartbeat.announce);
+  await heartbeat.announce(signing.current());
+  keepDoing(context, 'Following the signing key', signing.refresh, KEY_CHECK_MS);
   keepDoing(context, 'Publishing the head', heartbeat.republishHead);
   keepDoing(context, 'Following the catalogue', cves.maintain);
 
   const worker = new Worker<QueryJob>(
     QUERY_QUEUE,
-    async ({ data }) => (heartbeat.now() < data.deadline ? answerJob(data, answering) : undefined),
+    async ({ data }) => {
+      if (heartbeat.now() >= data.deadline) return;
+      // The caller may have met a key that only another worker has noticed. A failure is the regular check's to report.
+      if (data.queries.some(({ route }) => route === 'getPublicKey')) await signing.refresh().catch(() => {});
+      await answerJob(data, answering);
+    },
     // Gateways send a lost job again themselves, so a stalled one is only cleared away.
     {
       connection: await context.redis(PATIENT),
@@ -50,13 +64,19 @@ export async function startQueryWorker(context: Context): Promise<void> {
   );
   worker.on('error', (err) => log.debug({ err }, 'The queue is failing'));
   resources.keep(worker, () => worker.close(redis.status !== 'ready'));
+  keepDoing(context, 'Announcing this worker', async () => {
+    const isLatest = await heartbeat.announce(signing.current());
+    // Callers who have seen the new key refuse the old one, so the workers that hold it get all the jobs.
+    if (!isLatest && signing.lacksKey()) await worker.pause(true);
+    else if (worker.isPaused()) await worker.resume();
+  });
   await worker.waitUntilReady();
 }
 
-function keepDoing({ log, resources }: Context, subject: string, task: () => Promise<void>): void {
+function keepDoing({ log, resources }: Context, subject: string, task: () => Promise<void>, pauseMs = BEAT_MS): void {
   const outage = outageReporter(log, subject);
   resources.keep(
-    repeat(BEAT_MS, () => task().then(outage.worked), outage.failed),
+    repeat(pauseMs, () => task().then(outage.worked), outage.failed),
     (stop) => stop(),
   );
 }

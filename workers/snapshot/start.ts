@@ -2,7 +2,7 @@ import type { Context } from '../../shared/server/context.ts';
 import { outageReporter } from '../../shared/server/log.ts';
 import { openStore } from '../catalogue/store.ts';
 import { openLane } from '../schedule.ts';
-import { loadSigner } from '../signing/load-signer.ts';
+import { followSigner } from '../signing/follow-signer.ts';
 import { takeSnapshot } from './take-snapshot.ts';
 
 /** After a failed build, so that a full disk is not filled again every few seconds. */
@@ -12,7 +12,7 @@ const RETRY_MS = 30_000;
 export async function startSnapshotWorker(context: Context): Promise<void> {
   const { settings, log, resources } = context;
   const store = await openStore(await context.database());
-  const signer = await loadSigner(store.db, settings);
+  const signing = await followSigner(store.db, settings, log);
   const outage = outageReporter(log, 'Building the snapshot');
   const stopping = new AbortController();
   let notBefore = 0;
@@ -20,7 +20,9 @@ export async function startSnapshotWorker(context: Context): Promise<void> {
   await openLane(context, { queue: 'snapshot', slots: 1, tasks: ['snapshot'] }, async () => {
     if (Date.now() < notBefore) return;
     try {
-      const outcome = await takeSnapshot(store, signer, 'if due', stopping.signal);
+      await signing.refresh();
+      if (signing.lacksKey()) return;
+      const outcome = await takeSnapshot(store, signing.current().signer, 'if due', stopping.signal);
       if (typeof outcome === 'object') log.info({ records: outcome.records }, 'A new snapshot is served');
       outage.worked();
     } catch (error) {

@@ -1,0 +1,83 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { pipeline as pipe } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { createGunzip, createGzip } from 'node:zlib';
+import { BSON, type Document, type IndexDescription } from 'mongodb';
+import { messageOf, ThreatsealError } from '../../shared/errors.ts';
+
+/** Collections that a restore is still loading. */
+export const STAGING_PREFIX = 'restoring.';
+const BLOCK_BYTES = 2 ** 18;
+/** MongoDB's largest document, and room for its frame. */
+const MAX_FRAME_BYTES = 17 * 2 ** 20;
+
+export interface BackupSummary {
+  taken_at: string;
+  /** Documents per collection. */
+  collections: Record<string, number>;
+}
+
+/** A backup is gzipped BSON: an opening, each collection followed by its documents, and an ending. */
+export type Frame =
+  | { threatseal_format: number }
+  | { collection: string; indexes: IndexDescription[] }
+  | { document: Document }
+  | { taken_at: string; counts: Array<[collection: string, documents: number]> };
+
+/** The file appears only once it is whole. */
+export async function writeArchive(path: string, frames: AsyncIterable<Frame>): Promise<void> {
+  if (existsSync(path)) throw new ThreatsealError('bad_input', `${path} exists, and a backup never replaces a file.`);
+  const draft = `${path}.${randomUUID()}.partial`;
+  try {
+    await pipeline(toBlocks(frames), createGzip({ level: 3 }), createWriteStream(draft, { mode: 0o600, flush: true }));
+    await rename(draft, path);
+  } catch (cause) {
+    await rm(draft, { force: true });
+    if (!(cause instanceof Error && 'syscall' in cause)) throw cause;
+    throw new ThreatsealError('bad_input', `Cannot write ${path}: ${cause.message}`, { cause });
+  }
+}
+
+/** Gzip's checksum comes last, so nothing that this gives is to be trusted until it has ended. */
+export async function* readArchive(path: string): AsyncGenerator<Frame> {
+  let held = Buffer.alloc(0);
+  try {
+    // A failure anywhere in the pipeline reaches its last stream, which is read here.
+    for await (const chunk of pipe(createReadStream(path), createGunzip({ chunkSize: BLOCK_BYTES }), () => {})) {
+      held = Buffer.concat([held, chunk]);
+      while (held.length >= 4) {
+        const size = held.readUInt32LE(0);
+        if (size > MAX_FRAME_BYTES) throw new Error('it is not BSON');
+        if (size > held.length) break;
+        yield BSON.deserialize(held.subarray(0, size)) as Frame;
+        held = held.subarray(size);
+      }
+    }
+    if (held.length > 0) throw new Error('it is cut short');
+  } catch (cause) {
+    throw notABackup(path, messageOf(cause));
+  }
+}
+
+export function notABackup(path: string, reason: string): ThreatsealError {
+  return new ThreatsealError(
+    'bad_input',
+    `Cannot read ${path} as a whole Threatseal backup: ${reason}. Nothing was changed.`,
+  );
+}
+
+async function* toBlocks(frames: AsyncIterable<Frame>): AsyncGenerator<Buffer> {
+  let parts: Uint8Array[] = [];
+  let size = 0;
+  for await (const frame of frames) {
+    const bytes = BSON.serialize(frame);
+    parts.push(bytes);
+    size += bytes.length;
+    if (size < BLOCK_BYTES) continue;
+    yield Buffer.concat(parts);
+    [parts, size] = [[], 0];
+  }
+  yield Buffer.concat(parts);
+}

@@ -1,0 +1,67 @@
+import type { Db } from 'mongodb';
+import { ThreatsealError } from '../../shared/errors.ts';
+import type { Head } from '../../shared/server/head.ts';
+import { KEY_REGISTRY } from '../../shared/server/snapshot-store.ts';
+import { newToken, type Store } from '../catalogue/store.ts';
+import { transact } from '../catalogue/transaction.ts';
+import { continues, publishedKeys } from '../signing/key-registry.ts';
+import { type BackupSummary, STAGING_PREFIX } from './archive.ts';
+import { collectionNames } from './collections.ts';
+import { stageBackup } from './stage.ts';
+
+/** What the roles write by merely starting. */
+const BOOKKEEPING = ['meta', 'batches', 'syncs', 'account_centre', KEY_REGISTRY];
+
+/** Makes the database what it was at a backup. Nothing is replaced until the whole file is loaded beside it. */
+export async function restore(
+  store: Store,
+  path: string,
+  mayReplace: boolean,
+): Promise<BackupSummary & { head: Head }> {
+  const prefix = `${STAGING_PREFIX}${newToken()}.`;
+  await dropStaged(store.db, STAGING_PREFIX);
+  if (!mayReplace) await requireEmpty(store.db);
+  try {
+    const summary = await stageBackup(store.db, path, prefix);
+    await swapIn(store, prefix, Object.keys(summary.collections));
+    return { ...summary, head: await beginNewHistory(store) };
+  } finally {
+    await dropStaged(store.db, prefix);
+  }
+}
+
+async function requireEmpty(db: Db): Promise<void> {
+  for (const name of await collectionNames(db)) {
+    if (BOOKKEEPING.includes(name) || !(await db.collection(name).findOne())) continue;
+    throw new ThreatsealError(
+      'bad_input',
+      `The database ${db.databaseName} is not empty: it has ${name}. Add --replace to discard what it holds.`,
+    );
+  }
+}
+
+/** With no head nothing is written and no change is read, so the head goes first and comes back last, with `meta`. */
+async function swapIn(store: Store, prefix: string, names: string[]): Promise<void> {
+  const { db } = store;
+  // Callers have followed the rotations since the backup, and never go back.
+  const keepsKeys = continues(await publishedKeys(db), await publishedKeys(db, prefix + KEY_REGISTRY));
+  const isSwapped = (name: string): boolean => name !== 'meta' && !(keepsKeys && name === KEY_REGISTRY);
+  await db.collection<{ _id: string }>(`${prefix}meta`).deleteOne({ _id: 'writers' });
+
+  await store.head.deleteOne({ _id: 'head' });
+  for (const name of (await collectionNames(db)).filter(isSwapped)) {
+    if (!names.includes(name) && !name.startsWith(STAGING_PREFIX)) await db.collection(name).deleteMany({});
+  }
+  for (const name of [...names.filter(isSwapped), 'meta'])
+    await db.renameCollection(prefix + name, name, { dropTarget: true });
+}
+
+/** A packet cached under the backup's own head may hold later records, so that head is not used again. */
+async function beginNewHistory(store: Store): Promise<Head> {
+  const { head } = await transact(store, async (transaction) => transaction.head.seq++);
+  return head;
+}
+
+async function dropStaged(db: Db, prefix: string): Promise<void> {
+  for (const name of await collectionNames(db)) if (name.startsWith(prefix)) await db.dropCollection(name);
+}
