@@ -35,7 +35,7 @@ export async function startGateway(context: Context): Promise<HttpServer> {
   const services: Services = {
     findKey: createKeyCache(db),
     limiter: createLimiter(redis),
-    getPacket: createPackets(queue.ask, settings.cacheBytes),
+    getPacket: createPackets(queue.ask, settings.cacheBytes, meters),
     db,
     takeSlot: createDownloadSlots(redis),
     publicUrl: settings.publicUrl,

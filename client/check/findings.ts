@@ -1,10 +1,10 @@
-import { type AffectedEntry, SEVERITIES } from '../../shared/contract/cve.ts';
-import { compareText } from '../../shared/text.ts';
+import type { AffectedEntry } from '../../shared/contract/cve.ts';
 import { isReadableVersion } from '../../shared/versions/compare.ts';
 import type { Verdict } from '../../shared/versions/verdict.ts';
 import type { Catalogue } from './catalogue.ts';
 import type { Claim } from './match.ts';
 import type { Finding, UnknownReason } from './types.ts';
+import { compareUrgency } from './urgency.ts';
 
 const WHY: Record<UnknownReason, string> = {
   no_version: 'The inventory gives no version.',
@@ -17,7 +17,7 @@ const NO_VERDICT: Verdict = { status: 'unknown', statement: null, range: null, f
 
 /** The records that do not clear this version, the most urgent first. */
 export function findingsFor(catalogue: Catalogue, claims: Claim[], version: string | null): Finding[] {
-  return claims.flatMap((claim) => judge(catalogue, claim, version)).sort(byUrgency);
+  return claims.flatMap((claim) => judge(catalogue, claim, version)).sort(compareUrgency);
 }
 
 function judge(catalogue: Catalogue, { entries, records, decide }: Claim, version: string | null): Finding[] {
@@ -56,18 +56,4 @@ function reasonFor({ range }: Verdict, entries: AffectedEntry[], version: string
   if (!isReadableVersion(version)) return 'unreadable_version';
   if (entries.flatMap((entry) => entry.statements).every(({ ranges }) => ranges.length === 0)) return 'no_ranges';
   return range && !range.readable ? 'unreadable_range' : 'undecided';
-}
-
-/** What is known to be exploited goes before what is only severe. */
-function byUrgency(a: Finding, b: Finding): number {
-  return (
-    Number(b.status === 'affected') - Number(a.status === 'affected') ||
-    Number(b.kev) - Number(a.kev) ||
-    Number(b.ransomware) - Number(a.ransomware) ||
-    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
-    Number(b.exploit) - Number(a.exploit) ||
-    Number(b.epss?.score ?? 0) - Number(a.epss?.score ?? 0) ||
-    (b.cvss?.score ?? 0) - (a.cvss?.score ?? 0) ||
-    compareText(b.id, a.id)
-  );
 }

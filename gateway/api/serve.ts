@@ -5,6 +5,7 @@ import type { Log } from '../../shared/server/log.ts';
 import { toApiError } from '../../shared/server/to-api-error.ts';
 import { shorten } from '../../shared/text.ts';
 import type { HttpRequest, Reply } from '../http/exchange.ts';
+import { REQUEST_ID } from '../operate/observe.ts';
 import { admitAddress, admitKey, type Gatekeepers, type Pass } from './admit.ts';
 import { echoRequest } from './echo-request.ts';
 import { type Admission, spendsQuota } from './limiter.ts';
@@ -30,7 +31,7 @@ export async function serve(request: HttpRequest, services: Services): Promise<R
     if (!route) throw noSuchRoute(request);
     const echoed = echoRequest(routeNamed(route), request.path, request.query);
     if (route === 'getSnapshot') return await snapshotReply(request, pass.admission, services);
-    const packet = await services.getPacket(route, echoed, pass.admission.cluster);
+    const packet = await services.getPacket(route, echoed, pass.admission.cluster, request.headers[REQUEST_ID]);
     return await packetReply(packet, request, pass.admission);
   } catch (error) {
     return failureReply(error, pass?.admission, services);

@@ -1,8 +1,8 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { EchoedRequest } from '../../shared/contract/envelope.ts';
 import { ERROR_STATUS, isApiErrorCode } from '../../shared/contract/errors.ts';
 import { type QueryRouteName, routeNamed } from '../../shared/contract/routes.ts';
 import { ThreatsealError } from '../../shared/errors.ts';
-import type { ClusterState } from '../api/limiter.ts';
 import type { GetPacket } from '../api/packets.ts';
 import { toRequest } from './arguments.ts';
 
@@ -10,11 +10,10 @@ import { toRequest } from './arguments.ts';
 export async function callTool(
   route: QueryRouteName,
   given: unknown,
-  cluster: ClusterState,
-  getPacket: GetPacket,
+  getPacket: (request: EchoedRequest) => ReturnType<GetPacket>,
 ): Promise<CallToolResult> {
   try {
-    const text = (await getPacket(route, toRequest(routeNamed(route), given), cluster)).body.toString();
+    const text = (await getPacket(toRequest(routeNamed(route), given))).body.toString();
     return { content: [{ type: 'text', text }], structuredContent: JSON.parse(text) };
   } catch (error) {
     if (!(error instanceof ThreatsealError && isApiErrorCode(error.code) && ERROR_STATUS[error.code] < 500))

@@ -5,6 +5,7 @@ import type { ClusterState } from '../api/limiter.ts';
 import { errorReply, standardHeaders } from '../api/replies.ts';
 import { failureReply, type Services } from '../api/serve.ts';
 import type { HttpRequest, Reply } from '../http/exchange.ts';
+import { REQUEST_ID } from '../operate/observe.ts';
 import { callTool } from './call-tool.ts';
 import { type Incoming, readMessage } from './message.ts';
 import { isOwnOrigin } from './origin.ts';
@@ -39,7 +40,12 @@ async function answer(
 ): Promise<Reply> {
   if ('refusal' in incoming) return incoming.refusal;
   const { message, call } = incoming;
-  return answerMessage(request, message, call && (() => callTool(call.route, call.given, cluster, services.getPacket)));
+  if (!call) return answerMessage(request, message, call);
+  return answerMessage(request, message, () =>
+    callTool(call.route, call.given, (asked) =>
+      services.getPacket(call.route, asked, cluster, request.headers[REQUEST_ID]),
+    ),
+  );
 }
 
 function foreignOriginReply(origin: string): Reply {

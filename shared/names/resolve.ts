@@ -1,3 +1,4 @@
+import { memoise } from '../memoise.ts';
 import { type CuratedProduct, findCurated } from './curated.ts';
 import { words } from './fold.ts';
 import { splitJoined } from './joined.ts';
@@ -35,6 +36,16 @@ export function resolveVendor(spelling: string): Vendor | null {
 
 /** The products that a vendor and product spelling name. An empty string is a missing name. */
 export function resolveProducts(vendorSpelling: string, productSpelling: string): Resolved[] {
+  return resolvePair(`${vendorSpelling.replaceAll('\n', ' ')}\n${productSpelling}`);
+}
+
+/** Callers ask several things of one name in a row. The answer is shared between them, and must not be changed. */
+const resolvePair = memoise((pair): Resolved[] => {
+  const gap = pair.indexOf('\n');
+  return resolveSpellings(pair.slice(0, gap), pair.slice(gap + 1));
+}, 5000);
+
+function resolveSpellings(vendorSpelling: string, productSpelling: string): Resolved[] {
   const name = tidy(productSpelling);
   const stated = resolveVendor(vendorSpelling);
   if (isPlaceholder(name)) return stated ? [unnamedProduct(stated, name)] : [];

@@ -9,8 +9,9 @@ const BRACKETED_WORD = /\(([a-z][a-z0-9]{1,7})\)/gi;
 const CLOSING_PLUS = /(?<=[a-z0-9+])\+(?![a-z0-9])|\+(?=\+)/gi;
 const CLOSING_NOISE = /(?: (?:firmware|software))+$/;
 const RELEASE_NOISE = / version(?= \d)| includes \d.*| for (?:(?:x64|arm64|itanium) based|32 bit) systems/g;
-const DEVICE_KIND =
-  /(?<=\d\S*(?: series)?)(?: (?:series|wireless|storage|ip|routers?|devices?|appliances?|cameras?|access points?))+$/;
+const KIND = ' (?:series|wireless|storage|ip|routers?|devices?|appliances?|cameras?|access points?)';
+const ENDS_IN_DEVICE_KIND = new RegExp(`${KIND}$`);
+const DEVICE_KIND = new RegExp(String.raw`(?<=\d\S*(?: series)?)(?:${KIND})+$`);
 const LONGEST_VENDOR_IN_WORDS = 5;
 
 const NOISE = new Map(Object.entries(NOISE_BY_VENDOR).map(([vendor, noise]) => [identifyVendor(vendor).key, noise]));
@@ -31,10 +32,9 @@ export function productWords(spelling: string, vendorKey: string): string {
     .filter((word) => word !== 'and')
     .join(' ');
   const noise = NOISE.get(vendorKey);
-  const plain = (noise ? text.replace(noise, '') : text)
-    .replace(RELEASE_NOISE, '')
-    .replace(CLOSING_NOISE, '')
-    .replace(DEVICE_KIND, '');
+  const named = (noise ? text.replace(noise, '') : text).replace(RELEASE_NOISE, '').replace(CLOSING_NOISE, '');
+  // Looking behind for a model number from every position is slow, and few names end so.
+  const plain = ENDS_IN_DEVICE_KIND.test(named) ? named.replace(DEVICE_KIND, '') : named;
   return plain.trim() || words(spelling).join(' ');
 }
 

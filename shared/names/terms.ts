@@ -1,4 +1,3 @@
-import { memoise } from '../memoise.ts';
 import { aliasesNamed, findCurated } from './curated.ts';
 import { everydayKeys, familyKeys } from './families.ts';
 import type { ProductName } from './identify.ts';
@@ -19,16 +18,12 @@ const FAMILY = 'f';
 const LONGEST_KEY = 56;
 const SHORT_TITLE = /^(.{3,}?) [–—|] \S+ \S+/;
 
-const termsOfName = memoise((pair): string[] => {
-  const [vendor = '', product = ''] = JSON.parse(pair) as string[];
-  const products = resolveProducts(vendor, product);
-  const vendors = [vendor, ...partnerVendors(vendor)].flatMap(vendorTerms);
-  return [...new Set([...vendors, ...products.flatMap(termsOfProduct), ...spellingTerms(product, products)])];
-}, 20_000);
-
-/** The terms that a name is found by. The answer is shared between calls: do not change it. */
+/** The terms that a name is found by. */
 export function indexTerms(name: ProductName): string[] {
-  return termsOfName(JSON.stringify([name.vendor ?? '', name.product]));
+  const vendor = name.vendor ?? '';
+  const products = resolveProducts(vendor, name.product);
+  const vendors = [vendor, ...partnerVendors(vendor)].flatMap(vendorTerms);
+  return [...new Set([...vendors, ...products.flatMap(termsOfProduct), ...spellingTerms(name.product, products)])];
 }
 
 /** An entry matches the filter when any of these is among its index terms. */

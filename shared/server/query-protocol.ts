@@ -24,6 +24,8 @@ export interface Query {
   id: number;
   route: QueryRouteName;
   request: EchoedRequest;
+  /** For the worker's log. */
+  requestId?: string;
   /** The answer must be at least as new as this head; null asks for MongoDB's. */
   head: string | null;
 }

@@ -20,6 +20,15 @@ describeOnCorpus('the reference catalogue, over HTTP', () => {
     expect((await service.data('/intel/status')).counts.cves).toBeGreaterThan(158_000);
   });
 
+  it('serves no onion or magnet link, and no markup in what came from HTML', async () => {
+    const link = { full: /[a-z2-7]{16}\.onion|magnet:\?/i };
+    const markup = {
+      feed: { $in: ['news', 'incidents', 'breaches', 'gangs'] },
+      full: /<\/?(a|p|br|div|span|em|strong|li)\b[^<>]*>|&(amp|lt|quot|#\d+);/,
+    };
+    expect(await service.store.records.distinct('_id', { $or: [link, markup] } as any)).toEqual([]);
+  });
+
   it('holds every product case', async () => {
     const failures = [];
     for (const { vendor = '', product = '', include, exclude } of readCases('products.jsonl')) {

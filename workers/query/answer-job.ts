@@ -41,11 +41,13 @@ export async function answerJob(job: QueryJob, answering: Answering): Promise<vo
 }
 
 async function answerQuery(query: Query, { resolvers, signer, log }: Answering): Promise<Answer> {
+  const context = { request_id: query.requestId, route: query.route };
+  log.debug(context, 'Query');
   try {
     const data = await resolve(query.route, query, resolvers);
     return { id: query.id, keyId: signer.keyId, ...signPacket(signer, ROUTES[query.route].kind, query.request, data) };
   } catch (error) {
-    return { id: query.id, ...toApiError(error, log) };
+    return { id: query.id, ...toApiError(error, log, context) };
   }
 }
 

@@ -51,7 +51,10 @@ async function countProducts(index: CveIndex): Promise<Row[]> {
     const inUse = names
       .map((name) => ({ name, uses: countListed(index, [name.records]) }))
       .filter(({ uses }) => uses > 0);
-    const best = inUse.sort((a, b) => b.uses - a.uses || compareNames(a.name, b.name))[0]?.name;
+    const best = inUse.sort(
+      (a, b) =>
+        Number(isForPeople(b.name)) - Number(isForPeople(a.name)) || b.uses - a.uses || compareNames(a.name, b.name),
+    )[0]?.name;
     if (!best) continue;
     const item = {
       vendor: best.vendor,
@@ -74,6 +77,11 @@ function countListed(index: CveIndex, lists: Postings[]): number {
     });
   }
   return count;
+}
+
+/** CPE names are all in lower case. */
+function isForPeople({ product }: ShownName): boolean {
+  return product !== product.toLowerCase();
 }
 
 function compareNames(a: Pick<ShownName, 'vendor' | 'product'>, b: Pick<ShownName, 'vendor' | 'product'>): number {

@@ -1,6 +1,6 @@
 import { SEVERITIES } from '../../shared/contract/cve.ts';
 import { compareText } from '../../shared/text.ts';
-import type { Finding } from '../check/types.ts';
+import type { Finding } from './types.ts';
 
 /** What is being exploited comes before what only scores high. */
 export function compareUrgency(a: Finding, b: Finding): number {
