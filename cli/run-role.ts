@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Context } from '../shared/server/context.ts';
 import { serveMonitor } from '../shared/server/monitor.ts';
 import { EXIT } from './exit.ts';
@@ -7,6 +8,8 @@ import { withContext } from './with-context.ts';
 
 /** A role that cannot drain by then, because a server is away, stops anyway. */
 const DRAIN_LIMIT_MS = 15_000;
+/** A role with a port goes on serving this long after `/readyz` turns 503, so that a proxy can stop sending first. */
+const NOTICE_MS = 1000;
 
 /** What a role tells its log, and the `up` that started it, once it is serving. */
 export interface Readiness {
@@ -32,6 +35,8 @@ export async function runRole(role: string, start: (context: Context) => Promise
     await stopped;
     monitor.phase = 'stopping';
     setTimeout(() => process.exit(EXIT.serviceFailed), DRAIN_LIMIT_MS).unref();
+    // Under `up` there is no other gateway for a proxy to turn to.
+    if (readiness?.port && !process.send) await sleep(NOTICE_MS);
   });
   process.exit(EXIT.done);
 }

@@ -15,6 +15,9 @@ import type { Admission } from './limiter.ts';
 import { acceptsGzip, isUnchanged } from './negotiate.ts';
 import { JSON_TYPE, standardHeaders } from './replies.ts';
 
+/** The driver alone would wait on a frozen MongoDB for over half a minute. */
+const READ_TIMEOUT_MS = 4000;
+
 export interface Downloads {
   db: Db;
   takeSlot: TakeSlot;
@@ -22,7 +25,8 @@ export interface Downloads {
 
 /** The snapshot was signed when it was built, so the gateway streams it from MongoDB with no worker between. */
 export async function snapshotReply(request: HttpRequest, admission: Admission, downloads: Downloads): Promise<Reply> {
-  const snapshot = await findSnapshot(downloads.db);
+  const db = downloads.db.client.db(downloads.db.databaseName, { timeoutMS: READ_TIMEOUT_MS });
+  const snapshot = await findSnapshot(db);
   const headers: Reply['headers'] = { ...standardHeaders(admission), ETag: snapshot.metadata.etag };
   if (isUnchanged(request.headers['if-none-match'], snapshot.metadata.etag)) return { status: 304, headers };
 
@@ -33,9 +37,9 @@ export async function snapshotReply(request: HttpRequest, admission: Admission, 
   if (request.method === 'HEAD') return { status: 200, headers, body: { stream: Readable.from([]), length } };
 
   const slot = await takeSlot(admission, downloads);
-  const packed = Readable.from(readSnapshot(downloads.db, snapshot), { objectMode: false });
+  const packed = Readable.from(readSnapshot(db, snapshot), { objectMode: false });
   const stream = gzipped ? packed : pipeline(packed, createGunzip({ chunkSize: 2 ** 16 }), ignore);
-  holdWhileOpen(stream, slot, () => claimSnapshot(downloads.db, snapshot));
+  holdWhileOpen(stream, slot, () => claimSnapshot(db, snapshot));
   return { status: 200, headers, body: { stream, length } };
 }
 

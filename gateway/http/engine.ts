@@ -11,6 +11,11 @@ export interface EngineOptions {
 
 export type StreamBody = Exclude<Reply['body'], Buffer | string | undefined>;
 
+/**
+ * A closing server keeps idle connections this long. A request may be on its way over one, and hanging up would drop
+ * it; its answer tells the client to close instead.
+ */
+export const LINGER_MS = 250;
 export const NO_BODY = Buffer.alloc(0);
 const INTERNAL_ERROR = errorReply(500, 'internal_error', 'The server failed to answer this request.');
 const NOT_IN_A_HEADER = /[^\t\x20-\x7e\x80-\xff]/;

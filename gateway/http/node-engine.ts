@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, Server as NetServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   addHeader,
   answer,
@@ -8,6 +9,7 @@ import {
   type EngineOptions,
   forbidsBody,
   isStream,
+  LINGER_MS,
   lengthOf,
   NO_BODY,
   plainAddress,
@@ -46,9 +48,13 @@ export async function listenWithNode(handler: Handler, options: EngineOptions): 
 }
 
 async function drain(server: Server, graceMs: number): Promise<void> {
-  const sweep = setInterval(() => server.closeIdleConnections(), DRAIN_POLL_MS);
   const deadline = setTimeout(() => server.closeAllConnections(), graceMs);
-  await new Promise((resolve) => server.close(resolve));
+  // The HTTP server's own `close` would hang up on idle connections at once.
+  const closed = new Promise((resolve) => NetServer.prototype.close.call(server, resolve));
+  await Promise.race([closed, sleep(LINGER_MS)]);
+  server.close();
+  const sweep = setInterval(() => server.closeIdleConnections(), DRAIN_POLL_MS);
+  await closed;
   clearInterval(sweep);
   clearTimeout(deadline);
 }

@@ -1,6 +1,6 @@
 import type { HttpResponse, TemplatedApp, HttpRequest as UwsRequest, us_listen_socket } from 'uWebSockets.js';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { addHeader, answer, type EngineOptions, NO_BODY, plainAddress } from './engine.ts';
+import { addHeader, answer, type EngineOptions, LINGER_MS, NO_BODY, plainAddress } from './engine.ts';
 import type { Handler, HttpRequest, HttpServer, Reply } from './exchange.ts';
 import { BODY_TOO_LARGE, MAX_BODY_BYTES, refusalOf, UNCLEAR_LENGTH } from './limits.ts';
 import type { Uws } from './uws-addon.ts';
@@ -20,12 +20,13 @@ interface Serving {
 export function listenWithUws(uws: Uws, handler: Handler, options: EngineOptions): HttpServer {
   const serving: Serving = { handler, options, underWay: 0, closing: false };
   const app = uws.App().any('/*', (res, req) => void serve(res, req, serving));
-  const socket = bind(app, options);
+  const socket = bind(app, { ...options, port: options.port || freePort(uws, app, options) });
 
   async function drain(graceMs: number): Promise<void> {
     serving.closing = true;
     uws.us_listen_socket_close(socket);
     const deadline = Date.now() + graceMs;
+    await sleep(Math.min(LINGER_MS, graceMs));
     do await sleep(DRAIN_POLL_MS);
     while (serving.underWay > 0 && Date.now() < deadline);
     app.close();
@@ -34,6 +35,14 @@ export function listenWithUws(uws: Uws, handler: Handler, options: EngineOptions
   // Closing the socket twice would crash the process.
   let closed: Promise<void> | undefined;
   return { engine: 'uws', port: uws.us_socket_local_port(socket), close: (graceMs) => (closed ??= drain(graceMs)) };
+}
+
+/** On port 0 uWS leaves out SO_REUSEADDR, and a restart could not have the chosen port again for a minute. */
+function freePort(uws: Uws, app: TemplatedApp, options: EngineOptions): number {
+  const socket = bind(app, options);
+  const port = uws.us_socket_local_port(socket);
+  uws.us_listen_socket_close(socket);
+  return port;
 }
 
 function bind(app: TemplatedApp, { host, port }: EngineOptions): us_listen_socket {

@@ -10,6 +10,8 @@ export const FAIL_FAST: RedisOptions = {
   maxRetriesPerRequest: 0,
   autoResendUnfulfilledCommands: false,
   commandTimeout: 750,
+  // A frozen Redis keeps its connections. Commands would pile up on one, and be run, and charged, when it thaws.
+  socketTimeout: 2000,
 };
 
 /** For a BullMQ worker, which blocks on Redis and must outwait any outage. */
