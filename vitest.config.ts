@@ -1,14 +1,37 @@
-import { defineConfig } from 'vitest/config';
+import { configDefaults, defineConfig } from 'vitest/config';
+
+const everywhere = {
+  // A zone far from UTC exposes any upstream time that is read as local.
+  env: { TZ: 'Pacific/Chatham' },
+  testTimeout: 60_000,
+  hookTimeout: 120_000,
+};
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
     globalSetup: ['test/support/global-setup.ts'],
-    // A zone far from UTC exposes any upstream time that is read as local.
-    env: { TZ: 'Pacific/Chatham' },
-    // Many tests wait on other processes, so even two cores have room for three files at once.
-    maxWorkers: 3,
-    testTimeout: 60_000,
-    hookTimeout: 120_000,
+    projects: [
+      {
+        test: {
+          ...everywhere,
+          name: 'main',
+          include: ['test/**/*.test.ts'],
+          exclude: [...configDefaults.exclude, 'test/faults/**'],
+          // Many tests wait on other processes, so even two cores have room for three files at once.
+          maxWorkers: 3,
+          sequence: { groupOrder: 1 },
+        },
+      },
+      {
+        // These watch deadlines, so each file has the machine to itself.
+        test: {
+          ...everywhere,
+          name: 'faults',
+          include: ['test/faults/**/*.test.ts'],
+          maxWorkers: 1,
+          sequence: { groupOrder: 2 },
+        },
+      },
+    ],
   },
 });
