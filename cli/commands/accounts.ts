@@ -30,7 +30,7 @@ export function declareAccounts(program: Command): void {
     const command = accounts.command(name).description(description).option('--json', 'print the result as JSON');
     return command.action((given: string) =>
       withContext('accounts', async ({ database, settings }) =>
-        work({ store: await openStore(await database()), settings, ...command.opts() }, given),
+        work({ store: await openStore(await database()), settings, json: command.opts().json }, given),
       ),
     );
   };
