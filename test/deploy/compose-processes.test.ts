@@ -46,6 +46,9 @@ test("the Compose file's services, run as processes, turn healthy, sign with one
   expect(records).toHaveLength(added);
   expect((await client.listCves()).total).toBe(added);
 
+  const rotation = await reportOf(snapshot.exec('signing-key', 'rotate', '--json'));
+  expect((await client.getEnvelope('listCves')).manifest.key_id).toBe(rotation.key_id);
+
   const keyFiles = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((path) => path.includes('.pem'));
   expect(keyFiles).toEqual([join('signing-key', 'signing-key.pem')]);
 

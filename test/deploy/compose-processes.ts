@@ -9,6 +9,7 @@ import { launch, startThreatseal, threatseal } from '../support/processes.ts';
 import { type Role, resolveProject, type Service } from './compose-file.ts';
 
 const LOOPBACK = '127.0.0.1';
+const NO_TELEMETRY = { MONGOSH_FORCE_DISABLE_TELEMETRY_FOR_TESTING: '1' };
 const PATIENTLY = { timeout: 90_000, interval: 250 };
 
 /** Runs a service's own health check, with its own settings. */
@@ -26,7 +27,7 @@ async function startMongo({ command, healthcheck }: Service, program: string, fo
   await launch(program, [...args, '--port', port, '--dbpath', folder]).printed(/Waiting for connections/);
   const check = healthcheck.test.map((arg) => arg.replace(`${LOOPBACK}:27017`, address));
   if (which.sync('mongosh', { nothrow: true }))
-    await expect.poll(() => checkHealth([...check, '--port', port]), PATIENTLY).toBe(0);
+    await expect.poll(() => checkHealth([...check, '--port', port], NO_TELEMETRY), PATIENTLY).toBe(0);
   else await initiateWithoutShell(check.join(' '), address);
   return address;
 }

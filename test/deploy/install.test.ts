@@ -1,9 +1,10 @@
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launch } from '../support/processes.ts';
 import { freshServers } from '../support/servers.ts';
@@ -18,6 +19,9 @@ const NPM_SETTINGS = {
   npm_config_fund: 'false',
   SCARF_ANALYTICS: 'false',
 };
+
+/** Inside a git hook, GIT_DIR and its like would point every command at the checkout. */
+const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_')));
 
 const CONSUMER = `
 import { ClientError, createClient } from 'threatseal/client';
@@ -34,10 +38,24 @@ console.log(JSON.stringify({ ids, error: ClientError.name }));
 let folder: string;
 let repository: string;
 
-/** A repository of the files as they are now, committed or not, so that no build ever touches the checkout. */
-beforeAll(() => {
+// Both installs run at once, as each keeps only one core busy.
+beforeAll(async () => {
   folder = mkdtempSync(join(tmpdir(), 'threatseal-install-'));
   repository = join(folder, 'repository');
+  copyCheckout();
+  const installs = [
+    installInto('a git URL', `git+${pathToFileURL(repository)}`),
+    pack().then((tarball) => installInto('a tarball', tarball)),
+  ];
+  // Neither may still be writing when the folder is removed.
+  await Promise.allSettled(installs);
+  await Promise.all(installs);
+}, INSTALL_LIMIT_MS);
+
+afterAll(() => rm(folder, { recursive: true, force: true }));
+
+/** A repository of the files as they are now, committed or not, so that no build ever touches the checkout. */
+function copyCheckout() {
   const listed = git(CHECKOUT, 'ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0');
   for (const path of listed.filter((path) => path && existsSync(join(CHECKOUT, path))))
     cpSync(join(CHECKOUT, path), join(repository, path));
@@ -45,31 +63,33 @@ beforeAll(() => {
   git(repository, 'add', '.');
   const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
   git(repository, ...author, 'commit', '--quiet', '--no-verify', '--message', 'Everything');
-});
-
-afterAll(() => rm(folder, { recursive: true, force: true }));
-
-function git(cwd: string, ...args: string[]) {
-  // Inside a git hook, GIT_DIR and its like would point every command at the checkout.
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_')));
-  return execFileSync('git', args, { cwd, env, encoding: 'utf8' });
 }
 
-async function run(cwd: string, program: string, args: string[], env: Record<string, string> = {}) {
-  const { status, stdout, stderr } = await launch(program, args, env, cwd).ended;
+function git(cwd: string, ...args: string[]) {
+  return execFileSync('git', args, { cwd, env: inherited, encoding: 'utf8' });
+}
+
+async function npm(cwd: string, ...args: string[]) {
+  const env = { ...inherited, ...NPM_SETTINGS };
+  return (await promisify(execFile)('npm', args, { cwd, env, timeout: INSTALL_LIMIT_MS })).stdout;
+}
+
+async function run(cwd: string, program: string, args: string[]) {
+  const { status, stdout, stderr } = await launch(program, args, {}, cwd).ended;
   expect(status, `${program} ${args.join(' ')}\n${stdout}${stderr}`).toBe(0);
   return stdout;
 }
 
 async function pack() {
-  const printed = await run(repository, 'npm', ['pack', '--json', '--pack-destination', folder], NPM_SETTINGS);
+  const printed = await npm(repository, 'pack', '--json', '--pack-destination', folder);
   return join(folder, JSON.parse(printed)[0].filename);
 }
 
-async function installInto(project: string, source: string) {
+async function installInto(name: string, source: string) {
+  const project = join(folder, name);
   mkdirSync(project);
   writeFileSync(join(project, 'package.json'), JSON.stringify({ name: 'consumer', private: true, type: 'module' }));
-  await run(project, 'npm', ['install', source], NPM_SETTINGS);
+  await npm(project, 'install', source);
 }
 
 async function compileConsumer(project: string) {
@@ -88,14 +108,10 @@ async function startUp(project: string) {
   return { url, apiKey };
 }
 
-test.each([
-  { way: 'a git URL', name: 'from-git', source: async () => `git+${pathToFileURL(repository)}` },
-  { way: 'the tarball of a fresh clone', name: 'from-tarball', source: pack },
-])(
-  'installed from $way, the stack runs and a strictly typed program gets a verified answer',
-  async ({ name, source }) => {
+test.each(['a git URL', 'a tarball'])(
+  'installed from %s, the stack runs and a strictly typed program gets a verified answer',
+  async (name) => {
     const project = join(folder, name);
-    await installInto(project, await source());
     const installed = readdirSync(join(project, 'node_modules/threatseal')).filter((file) => file !== 'node_modules');
     expect(installed.sort()).toEqual(['LICENSE', 'README.md', 'dist', 'docs', 'package.json']);
 
@@ -105,5 +121,5 @@ test.each([
     expect(JSON.parse(printed)).toEqual({ ids: [expect.stringMatching(/^CVE-/)], error: 'ClientError' });
     for (const page of ['/docs', '/openapi.json']) expect((await fetch(new URL(page, url))).status, page).toBe(200);
   },
-  INSTALL_LIMIT_MS,
+  120_000,
 );
