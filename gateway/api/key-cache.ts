@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Db } from 'mongodb';
 import { type ApiKey, findKeys, hashKey, hasKeyShape } from '../../shared/server/api-keys.ts';
 import { batched } from '../../shared/server/batch.ts';
+import { withDeadline } from '../../shared/server/mongo.ts';
 
 /** No decision rests on an older reading, which is what makes a revocation hold everywhere within a second. */
 const TRUSTED_MS = 750;
@@ -25,7 +26,8 @@ export function createKeyCache(db: Db): FindKey {
 
   const read = batched(async (hashes: string[]) => {
     const readAt = performance.now();
-    const found = new Map((await findKeys(db, hashes, READ_TIMEOUT_MS)).map((key) => [key.hash, key]));
+    const keys = await withDeadline(READ_TIMEOUT_MS, findKeys(db, hashes, READ_TIMEOUT_MS));
+    const found = new Map(keys.map((key) => [key.hash, key]));
     return hashes.map((hash) => ({ key: found.get(hash) ?? null, readAt }));
   }, READ_SPACING_MS);
 

@@ -2,6 +2,7 @@ import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import type { Db } from 'mongodb';
 import { ThreatsealError } from '../../shared/errors.ts';
+import { withDeadline } from '../../shared/server/mongo.ts';
 import {
   CLAIM_RENEWAL_MS,
   claimSnapshot,
@@ -15,7 +16,6 @@ import type { Admission } from './limiter.ts';
 import { acceptsGzip, isUnchanged } from './negotiate.ts';
 import { JSON_TYPE, standardHeaders } from './replies.ts';
 
-/** The driver alone would wait on a frozen MongoDB for over half a minute. */
 const READ_TIMEOUT_MS = 4000;
 
 export interface Downloads {
@@ -25,8 +25,7 @@ export interface Downloads {
 
 /** The snapshot was signed when it was built, so the gateway streams it from MongoDB with no worker between. */
 export async function snapshotReply(request: HttpRequest, admission: Admission, downloads: Downloads): Promise<Reply> {
-  const db = downloads.db.client.db(downloads.db.databaseName, { timeoutMS: READ_TIMEOUT_MS });
-  const snapshot = await findSnapshot(db);
+  const snapshot = await withDeadline(READ_TIMEOUT_MS, findSnapshot(downloads.db));
   const headers: Reply['headers'] = { ...standardHeaders(admission), ETag: snapshot.metadata.etag };
   if (isUnchanged(request.headers['if-none-match'], snapshot.metadata.etag)) return { status: 304, headers };
 
@@ -37,9 +36,9 @@ export async function snapshotReply(request: HttpRequest, admission: Admission, 
   if (request.method === 'HEAD') return { status: 200, headers, body: { stream: Readable.from([]), length } };
 
   const slot = await takeSlot(admission, downloads);
-  const packed = Readable.from(readSnapshot(db, snapshot), { objectMode: false });
+  const packed = Readable.from(readPromptly(downloads.db, snapshot), { objectMode: false });
   const stream = gzipped ? packed : pipeline(packed, createGunzip({ chunkSize: 2 ** 16 }), ignore);
-  holdWhileOpen(stream, slot, () => claimSnapshot(db, snapshot));
+  holdWhileOpen(stream, slot, () => claimSnapshot(downloads.db, snapshot));
   return { status: 200, headers, body: { stream, length } };
 }
 
@@ -52,6 +51,13 @@ async function findSnapshot(db: Db): Promise<StoredSnapshot> {
     );
   // It can be replaced and deleted between the two reads.
   return (await claimSnapshot(db, snapshot)) ? snapshot : findSnapshot(db);
+}
+
+/** A download that MongoDB leaves waiting is cut, so that its client can try again. */
+async function* readPromptly(db: Db, snapshot: StoredSnapshot): AsyncIterable<Uint8Array> {
+  const chunks = readSnapshot(db, snapshot)[Symbol.asyncIterator]();
+  const next = (): Promise<IteratorResult<Uint8Array>> => withDeadline(READ_TIMEOUT_MS, chunks.next());
+  for (let chunk = await next(); !chunk.done; chunk = await next()) yield chunk.value;
 }
 
 async function takeSlot(admission: Admission, downloads: Downloads): Promise<Slot> {

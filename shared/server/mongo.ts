@@ -1,4 +1,4 @@
-import { type Db, MongoClient, type MongoClientOptions, MongoError } from 'mongodb';
+import { type Db, MongoClient, type MongoClientOptions, MongoError, MongoOperationTimeoutError } from 'mongodb';
 import { messageOf, ThreatsealError } from '../errors.ts';
 
 /** The layout of everything stored. Raise it, with a migration, when an older release could misread the data. */
@@ -22,6 +22,14 @@ export async function openDatabase(uri: string, options: MongoClientOptions = {}
 /** True for a fault of the database or of the way to it, as against a fault in our code. */
 export function isDatabaseFault(error: unknown): boolean {
   return error instanceof MongoError;
+}
+
+/** Gives up on an operation that a caller is waiting for. The driver's `timeoutMS` does not end one on a frozen server. */
+export function withDeadline<Result>(limitMs: number, operation: Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new MongoOperationTimeoutError(`No answer in ${limitMs} ms`)), limitMs);
+    operation.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }
 
 async function connect(uri: string, options: MongoClientOptions): Promise<MongoClient> {
