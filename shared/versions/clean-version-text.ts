@@ -3,6 +3,9 @@ export type Names = { vendor: string | null; product: string | null };
 const DATE = /\( ?\d{4}[/-]\d\d?[/-]\d\d? ?\)|\bdated [\d/-]+/g;
 const HEADING_OF_BRANCH = /^\D+(?=\d[\d.x]*\.x ?:)/i;
 const WORD = /(?<![\w.(])(?<!\d[-+])([a-z][a-z\d]*?)(?:[-_ :]+|(?=v?\d+(?:\.\d|[/, ]|$))|$)/gi;
+const UNDERSCORED_PHRASE = /\d[a-z]?_(?:and|or|for|with|on|to|through)_|^(?:before|prior_to|up_to)_/i;
+const CONDITION =
+  /(?<=\d[a-z]?)_(?:for|with|on|and(?!_(?:v?\d|(?:all|earlier|prior|below|before|lower|older|previous|later|above|after|higher|newer|up)(?![a-z]))))_[a-z](?!.*(?:_and_|_or_|[,|<>])).*/i;
 
 /** Words that a product's name may hold, but that say something about versions. */
 const MEANINGFUL = new Set(
@@ -12,11 +15,17 @@ const MEANINGFUL = new Set(
 /** Drops what surrounds the versions in a field: escapes, quotes, dates, and the vendor's and product's names. */
 export function cleanVersionText(text: string, names?: Names): string {
   if (/^[\d.]*$/.test(text)) return text;
-  const plain = text.normalize('NFKC').replace(/[\\"'`]/g, '');
+  const unjoined = UNDERSCORED_PHRASE.test(text) ? text.replaceAll('_', ' ') : text;
+  const plain = unjoined.normalize('NFKC').replace(/[\\"'`]/g, '');
   const spaced = plain.replace(DATE, ' ').replace(/\s+/g, ' ').replace(HEADING_OF_BRANCH, '').trim();
   const stripped = names ? stripNames(spaced, names).trim() : spaced;
   // What is left of "Aironet 1800, 2800" are models.
   return /^\d{3,4}(?:,|$| and)[^.]*$/.test(stripped) ? spaced : stripped;
+}
+
+/** `2.5.0_and_Function_State_10` and `1.3_for_android` narrow a version by something that no version shows. */
+export function withoutCondition(text: string): string {
+  return text.includes('_') ? text.replace(CONDITION, '') : text;
 }
 
 function stripNames(text: string, { vendor, product }: Names): string {

@@ -1,4 +1,5 @@
-import { compareVersions, isReadableVersion } from './compare.ts';
+import { compareVersions } from './compare.ts';
+import { joinHalves } from './join-halves.ts';
 import type { Item } from './version-item.ts';
 
 /** Rewrites the items whose meaning shows only beside the other items of their entry. */
@@ -8,28 +9,6 @@ export function mendItems(items: Item[]): Item[] {
 
 export function repeatsBound({ version, end }: Item): boolean {
   return version === end;
-}
-
-/** Records converted from the older format give one range as `8.6 < unspecified` and `unspecified < 8.13.6`. */
-function joinHalves(items: Item[]): Item[] {
-  const starts = items.filter((item) => item.end === 'unspecified' && isReadableVersion(item.version));
-  if (starts.length === 0) return items;
-  const ends = items
-    .filter((item) => item.version === 'unspecified' && isReadableVersion(item.end ?? ''))
-    .sort((a, b) => compareVersions(a.end ?? '', b.end ?? ''));
-  const endOf = new Map(starts.map((start) => [start, ends.find((end) => closes(end, start))]));
-  const used = new Set(endOf.values());
-  return items
-    .filter((item) => !used.has(item))
-    .map((item) => {
-      const end = endOf.get(item);
-      return end ? { ...end, version: item.version } : item;
-    });
-}
-
-function closes(end: Item, start: Item): boolean {
-  const order = compareVersions(start.version, end.end ?? '');
-  return end.status === start.status && (order < 0 || (order === 0 && end.inclusive));
 }
 
 /**
