@@ -32,7 +32,7 @@ export function readPost(post: Post, where: string): Parsed<Claim> | null {
   if (typeof post.title !== 'string') return reject("the victim's name is missing or is not text");
   if (!gang) return reject(`the group is not a name: ${showValue(post.group)}`);
   if (!discoveredAt) return reject(`discovered is not an ISO 8601 time: ${showValue(post.discovered)}`);
-  const title = readTitle(post.title);
+  const title = readTitle(post.title, [textOf(post.group), gang.name]);
   if (!title) return null;
 
   const domain = readDomain(textOf(post.domain));

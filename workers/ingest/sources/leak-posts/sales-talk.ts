@@ -1,16 +1,24 @@
+import { anyOf, either } from './patterns.ts';
+
 const SIZE = String.raw`\d[\d.,]*\s?[gtm]b\b`;
 const PART = String.raw`(?:part|pack)[\s.#-]*(?:\d[\d+]*|i{1,3}|one|two|three)\b`;
+const INSTALMENT = '(?:first|second|third|last|final|next) (?:part|batch)';
+const THREAT = '(?:last|final) warning|time is (?:up|over)|time of publication|attack again';
 const VERDICT = anyOf(`leak leaks leaked leacked leakage dump dumped disclosed published released sold hacked hacking
   breached stolen update updated upload uploaded unpay unpaid paid`);
 const GOODS = anyOf('databases? data db files? documents? information access samples? proofs? evidence');
 const PRAISE = anyOf('full fully all new huge final more confidential sensitive internal personal customers? critical');
 /** Verbs that make a sentence of a title. Only in lower case, since "Can Do Plumbing" is a name. */
-const VERB = anyOf('is was are has have believes supplies claims? claimed fails refuses refused decided allows didn.t');
+const VERB = anyOf(
+  'is was are has have believes supplies claims? claimed fails refuses refused decided allows didn.t doesn.t',
+);
 
 /** Marks a bracket, or what follows a dash, as no part of a name. */
 const TALK = either(
   String.raw`\b(?:${VERDICT}|${PART}|${SIZE}|${PRAISE} ${GOODS}|sale|press release|more th[ae]n|coming soon)\b`,
   String.raw`\b(?:deadline|ransom\w*|negotiat\w+|breach|hack|bonus|insecure|vulnerabilities|nyse|nasdaq|will be|we have)\b`,
+  String.raw`\b(?:${THREAT}|you have|announcement|reuploaded|sells open|pioneer of .*blog)\b`,
+  String.raw`^(?:last (?:chance|call)|(?:with(?: \w+)?|private) data)$|\bmillion .*(?:data|records)$|^attention$|^hello\b`,
   `^(?:${GOODS}|old|new|full|soon|public|auction)$`,
   String.raw`^a company\b|^company,|\$\s?\d|\d[$%]|!`,
 );
@@ -19,6 +27,17 @@ const OPENING = either(
   String.raw`^(?:${PRAISE} )*(?:${VERDICT}|announcement|attention|gitlabs?|(?:for )?sale)\s*(?:[!:,]+|- )\s*`,
   `^(?:${PRAISE} |${GOODS} (?:for )?)*leak(?:s|age)? (?:post |announcement - )?(?:from|of|in|for) (?:company )?`,
   `^(?:(?:${PRAISE} |${GOODS} (?:for )?)+leaks? (?:post )?|leak (?:post|announcement -) |leaks company )`,
+  String.raw`^(?:protected: |announcement\. |${INSTALMENT} of |updates?(?:: | for | with files in ))`,
+  '^(?:(?:official|public) appeal to|hot news(?: straight)? from|statement on|warning to|greetings to) (?:the )?',
+  String.raw`^(?:hello \w+ from |new files for leak |[\w ]+ company breached - |.* - nice try )`,
+);
+
+/** Talk on both sides of a name, which is the group that matched. */
+const WRAPPING = either(
+  '^(?:security|data) breach (?:of|at|in) (.+?)(?: network)?$',
+  '^statement on ([^:]+):.*',
+  '^(?:official|public) appeal to (?:the )?(.+) management$',
+  '^new files for leak (.+) post$',
 );
 
 /** From here on, the title is about the victim, and no longer its name. */
@@ -26,43 +45,27 @@ const SENTENCE = either(
   String.raw`[\s,.:/-]+(?:(?:was|were|has|have|is|got|will) (?:been |be )?)?(?:hacked|leac?ked|going to)\b.*`,
   String.raw`[\s,.:/-]+(?:(?:${PRAISE} |${GOODS} )+(?:leak\w*|breach)\b|leak (?:of|post|preview|\W*\d)).*`,
   String.raw`[\s,.:/-]+(?:more th[ae]n \d|revenue\W+\d|database,|file tree|serviced by|${SIZE}|${PART}).*`,
+  String.raw`[\s,.:/-]+(?:${INSTALMENT}|${THREAT}|file-tree|attack info|hit by|reported to|disclose the|public website of)\b.*`,
+  String.raw`\s(?:(?:data|security) )?breach(?:$| (?:information|evidence)\b.*)|\sand data from .*`,
+  String.raw`\s(?:new )?\d[\d.,]*(?:k| million)? (?:(?:personal|patients?|customers?) records|lines)\b.*`,
+  String.raw`[\s.]+(?:announce|teaser\.?|data download|pre-\w+ publication|new personal data)$`,
 );
-const CLAUSE = new RegExp(`,? (?:which )?${VERB} .*| (?:data|database|files)$`);
+const CLAUSE = new RegExp(`,? (?:which |you |we )?${VERB} .*| (?:data|database|files|proofs?)$`);
 const CLOSING = either(
   String.raw`(?:^|[\s,.:/-]+)(?:(?:${PRAISE}|${GOODS}|and) ){0,4}` +
     String.raw`(?:${VERDICT}|(?:for|on) sale|press release|${PRAISE} ${GOODS})[\s.!]*$`,
 );
 
-/** Posts in which a gang speaks of itself, or to its readers. */
-const ANNOUNCEMENT = either(
-  String.raw`^(?:important |official )?(?:announcement|attention|notice|statement|warning)(?:\W*$|:)`,
-  String.raw`^(?:news|contacts?(?: us)?|about us|rules|faq|home|welcome|hello(?: world)?|test|coming soon|who)\W*$`,
-  String.raw`^(?:become (?:an )?)?affiliates?(?: program| rules)?$|^(?:we (?:hire|are hiring)|our new|hey)\b`,
-);
-const ADDRESSES_READER = /\s(?:we|We|you|your|will)\s/;
-
 export function isTalk(text: string): boolean {
   return TALK.test(text.trim());
 }
 
-export function isAnnouncement(text: string): boolean {
-  return ANNOUNCEMENT.test(text) || ADDRESSES_READER.test(text);
-}
-
 export function withoutOpening(text: string): string {
-  return text.replace(OPENING, '');
+  return text.replace(WRAPPING, '$1$2$3$4').replace(OPENING, '');
 }
 
 /** Takes a gang's boasts off both ends of a name. Words inside it stay, as in "Acme Leak Detection". */
 export function withoutTalk(text: string): string {
   const shorter = [OPENING, SENTENCE, CLAUSE, CLOSING].reduce((rest, talk) => rest.replace(talk, ''), text);
   return shorter === text ? text : withoutTalk(shorter);
-}
-
-function anyOf(choices: string): string {
-  return `(?:${choices.split(/\s+/).join('|')})`;
-}
-
-function either(...patterns: string[]): RegExp {
-  return new RegExp(patterns.join('|'), 'i');
 }

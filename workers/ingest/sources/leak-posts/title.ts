@@ -4,9 +4,10 @@ import { shorten } from '../../../../shared/text.ts';
 import { ownLabel, spellsName } from '../../../catalogue/incidents/identity.ts';
 import { isPlatform } from '../../../catalogue/incidents/platforms.ts';
 import { isMasked } from '../../../catalogue/incidents/victim-name.ts';
+import { isAnnouncement, isOwnNews } from './announcements.ts';
 import { readCountryName } from './country-names.ts';
 import { plainText } from './plain-text.ts';
-import { isAnnouncement, isTalk, withoutOpening, withoutTalk } from './sales-talk.ts';
+import { isTalk, withoutOpening, withoutTalk } from './sales-talk.ts';
 
 export interface Title {
   victim: string;
@@ -31,14 +32,14 @@ const DOTTED_WORD = /^[^\s.]{2,}(?:\.[^\s.]+)*\.[a-z]{2,}\/?$/i;
 /** These end "Acme.Inc" far more often than a domain. */
 const NOT_AN_ENDING = /\.(?:inc|ltd|llc|gmbh|srl|sarl|spa|zip)$/;
 
-/** The victim that a post's title names, or null if it names none. */
-export function readTitle(raw: string): Title | null {
+/** The victim that a post's title names, or null if it names none. `gangNames` are the names of the gang that posted. */
+export function readTitle(raw: string, gangNames: string[] = []): Title | null {
   const [head = '', ...packed] = plainText(raw).split('\\');
   const { name, asides } = separateName(head, packed);
   const country = asides.map(readCountryName).find(Boolean) ?? null;
   const hosts = asides.flatMap((aside) => hostOf(aside) ?? []).filter((host) => !isPlatform(host));
   const victim = tidy(withoutTalk(tidy(name))) || asides.find(hostOf);
-  if (!victim || isAnnouncement(victim)) return null;
+  if (!victim || isAnnouncement(victim) || isOwnNews(victim, gangNames)) return null;
 
   const host = hostOf(victim);
   if (host && isPlatform(host)) return { victim: pageName(victim) ?? host, domain: null, country };

@@ -20,6 +20,22 @@ test.each([
   'Larkspur &lt;Updated&gt;',
   '[EVIDENCE PACK 3]Larkspur',
   'LEAKED! Larkspur',
+  'Security breach of Larkspur network',
+  'Second part of Larkspur',
+  'Larkspur first batch of files',
+  'Update for Larkspur',
+  'Protected: Larkspur',
+  'Statement on Larkspur: what happened',
+  'Public appeal to the Larkspur management',
+  'Larkspur - Announcement',
+  'Larkspur Breach',
+  'Larkspur (TIME IS OVER)',
+  'Larkspur (Last chance)',
+  'Larkspur Final Warning',
+  'Larkspur (You have 9 days)',
+  'Larkspur you are invited to talk',
+  'Larkspur reported to the regulator',
+  'Larkspur 2 million customer records',
   'New leaks from Larkspur',
   '<b>Larkspur®</b><script>alert(1)</script>',
   `Larkspur http://${ONION}/files magnet:?xt=urn:btih:00 https://files.example/all.zip boss@mail.example`,
@@ -36,6 +52,18 @@ test.each([
   'Finch | Wren | Lark, P.A.',
   'State of Avalon - Department of Roads',
   'Our Lady of the Larks',
+  'Our Weekly Lark',
+  'Avalon Daily News',
+  'Lark Press',
+  'WE Lark',
+  'Lark Publishing',
+  'First Data',
+  'Welcome Home',
+  'The Last Chance Ranch',
+  'Larks As You Are',
+  'Breach Candy Larks',
+  '7 Larks News',
+  'L???k?',
   'L*r****r',
   'larkspurfrei.d...',
 ])('%j stays as it is', (title) => {
@@ -62,6 +90,28 @@ test.each([' ', 'https://', '[IMPORTANT ANNOUNCEMENT!]', 'Contact us', 'Soon we 
   '%j names no victim',
   (title) => expect(readTitle(title)).toBeNull(),
 );
+
+test.each([
+  'For Press',
+  'Our next post',
+  '5 Breaking News',
+  'New Leak On Hold',
+  'HOW TO PAY?',
+  'Announcement 3-12',
+  'Important Update',
+  'Temporary Leak Page #77x',
+  'Protected: Name is hidden',
+  'Looking for coders',
+  'Does anybody read this?',
+])('the announcement %j makes no record', (title) => expect(readTitle(title)).toBeNull());
+
+test("a gang's own name is no victim, but a firm's name may start with it", () => {
+  const victimOf = (title: string) => readTitle(title, ['nightowl', 'Night Owl'])?.victim ?? null;
+  const own = ['NIGHTOWL', 'Night Owl 2.0', 'NightOwl News', "Nightowl's new locker", 'The Night Owl team speaks'];
+  expect(own.map(victimOf)).toEqual(own.map(() => null));
+  const firms = ['Night Owl Bakery', 'Night', 'nightowl.example'];
+  expect(firms.map(victimOf)).toEqual(firms);
+});
 
 test('no mix of pieces leaves markup or a link in a name', () => {
   const piece = fc.constantFrom(
