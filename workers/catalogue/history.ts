@@ -16,13 +16,7 @@ export function countsOf(head: HeadDocument): Record<string, number> {
   return Object.fromEntries(FEEDS.map((feed) => [feed, head.counts[feed] ?? 0]));
 }
 
-/** The point in history at which a sequence number was written, or null if it never was. */
-export async function pointAt(store: Store, seq: number): Promise<Head | null> {
-  const batch = await store.batches.findOne({ _id: { $gte: seq } }, { sort: { _id: 1 } });
-  return batch && { seq, token: batch.token };
-}
-
 /** False for a point from another catalogue, or from history that a restore lost. */
 export async function isInHistory(store: Store, point: Head): Promise<boolean> {
-  return (await pointAt(store, point.seq))?.token === point.token;
+  return (await store.batches.findOne({ _id: point.seq }))?.token === point.token;
 }

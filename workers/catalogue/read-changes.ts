@@ -2,7 +2,7 @@ import { type Canonical, canonical, canonicalArray, canonicalObject } from '../.
 import { ThreatsealError } from '../../shared/errors.ts';
 import type { Head } from '../../shared/server/head.ts';
 import { fromCursor, toCursor } from './cursor.ts';
-import { isInHistory, pointAt, readHead } from './history.ts';
+import { isInHistory, readHead } from './history.ts';
 import { servedText } from './overlays.ts';
 import type { RecordDocument, Store } from './store.ts';
 
@@ -13,11 +13,10 @@ export async function readChanges(store: Store, cursor: string | undefined, limi
   const head = await readHead(store);
   const after = await startingPoint(store, cursor, head);
   const { items, stoppedAt } = await readPage(store, after, head, limit);
-  const next = stoppedAt === null ? head : await pointAt(store, stoppedAt);
-  if (!next) throw expired();
+  const witness = await readHead(store);
   return canonicalObject({
     items: canonicalArray(items),
-    next_cursor: canonical(toCursor(next)),
+    next_cursor: canonical(toCursor(witness, stoppedAt ?? head.seq)),
     has_next: canonical(stoppedAt !== null),
     limit: canonical(limit),
   });
@@ -26,8 +25,8 @@ export async function readChanges(store: Store, cursor: string | undefined, limi
 async function startingPoint(store: Store, cursor: string | undefined, head: Head): Promise<number> {
   if (cursor === undefined) return 0;
   if (cursor === 'now') return head.seq;
-  const point = fromCursor(cursor);
-  if (await isInHistory(store, point)) return point.seq;
+  const { after, witness } = fromCursor(cursor);
+  if (await isInHistory(store, witness)) return after;
   throw expired();
 }
 

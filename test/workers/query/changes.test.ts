@@ -69,6 +69,18 @@ it('ends a page early near 4 MB', async () => {
   expect([body.manifest.data.has_next, body.manifest.data.items.length + rest.items.length]).toEqual([true, 30]);
 });
 
+it('expires a cursor from the middle of a page when a restore loses the rewrite that it skipped', async () => {
+  await service.importContent(
+    'cvelist',
+    cveIds(3).map((id) => cveRecord(id)),
+  );
+  await service.importContent('cvelist', cveRecord('CVE-2024-1000', { updated: '2025-01-01T00:00:00Z' }));
+  const page = await changes('limit=1');
+  expect(outline(page)).toEqual(['upsert cves/CVE-2024-1001']);
+  await service.store.batches.deleteOne({ _id: 4 });
+  expect((await service.get(`/intel/changes?cursor=${page.next_cursor}`)).status).toBe(410);
+});
+
 it('gives 410 for a cursor from other history, and 400 for one that is no cursor', async () => {
   await service.importContent('cvelist', cveRecord('CVE-2024-1000'));
   const head = await readHead(service.store);
