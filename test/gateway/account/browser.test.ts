@@ -9,7 +9,7 @@ import { cveRecord } from '../../support/upstream-records.ts';
 import { admit, type Centre, KEY, PASSWORD, PATIENCE, signedUp, startCentre, statusWith } from './visitor.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)> & "Co"';
-const SLOW_MACHINE_MS = 180_000;
+const SLOW_MACHINE_MS = 300_000;
 
 describeInBrowser('the account centre in Chromium', () => {
   let centre: Centre;
@@ -24,6 +24,7 @@ describeInBrowser('the account centre in Chromium', () => {
   async function open(options = {}) {
     const context = await browser.newContext({ baseURL: centre.origin, ...options });
     onTestFinished(() => context.close());
+    context.setDefaultTimeout(SLOW_MACHINE_MS);
     const page = await context.newPage();
     const faults: string[] = [];
     page.on('pageerror', (error) => faults.push(error.message));

@@ -72,9 +72,7 @@ it('deletes an account given its password, with its keys and the organisation th
 
 it('throttles guesses at one account from any number of addresses and gateways', async () => {
   const { email } = await signedUp(centre.origin);
-  const guesses = Array.from({ length: 12 }, (_, n) =>
-    visitor(n % 2 ? second : centre.origin).signIn(email, WRONG),
-  );
+  const guesses = Array.from({ length: 12 }, (_, n) => visitor(n % 2 ? second : centre.origin).signIn(email, WRONG));
   const refused = (await Promise.all(guesses)).filter(({ status }) => status === 429);
   expect(refused).toHaveLength(2);
   expect(Number(refused[0]!.headers.get('retry-after'))).toBeGreaterThan(60);
@@ -84,8 +82,7 @@ it('throttles guesses at one account from any number of addresses and gateways',
 it('throttles sign-in by address', async () => {
   const person = visitor(second);
   await person.get('/account/sign-in');
-  const guess = (n: number) =>
-    person.post('/account/sign-in', { email: `n${n}@example.com`, password: WRONG });
+  const guess = (n: number) => person.post('/account/sign-in', { email: `n${n}@example.com`, password: WRONG });
   const answers = await Promise.all(Array.from({ length: 31 }, (_, n) => guess(n)));
   expect(answers.filter(({ status }) => status === 429)).toHaveLength(1);
 });

@@ -17,7 +17,7 @@ body {
   display: flex; flex-direction: column; min-height: 100vh; background: var(--page); color: var(--text);
   font: 1rem/1.5 system-ui, -apple-system, "Segoe UI", Roboto, sans-serif; overflow-wrap: anywhere;
 }
-h1 { font-size: 1.6rem; line-height: 1.25; letter-spacing: -.02em; }
+h1 { text-wrap: balance; font-size: 1.6rem; line-height: 1.25; letter-spacing: -.02em; }
 h2 { font-size: 1.05rem; }
 h3 { font-size: 1rem; }
 a { color: var(--accent); text-underline-offset: .18em; }
@@ -26,6 +26,7 @@ small, figcaption, dt { color: var(--muted); font-size: .825rem; }
 code, pre { font: .85rem/1.6 ui-monospace, SFMono-Regular, Menlo, Consolas, monospace; background: var(--sunk); }
 code { padding: .1rem .4rem; border-radius: 5px; }
 pre { padding: .85rem 1rem; border: 1px solid var(--line); border-radius: 8px; white-space: pre-wrap; user-select: all; }
+::placeholder { color: var(--muted); opacity: .85; }
 .muted, .lead { color: var(--muted); }
 .unseen, .skip:not(:focus) { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 .skip { padding: .5rem 1rem; }
@@ -125,6 +126,10 @@ button:hover, .button:hover { border-color: var(--edge); }
   main.card { padding: 1.5rem 1.25rem; }
   .panel, .key { padding: 1rem; }
   .who span { display: none; }
-  .feeds, .key dl { grid-template-columns: repeat(2, 1fr); }
+  .key dl { grid-template-columns: repeat(2, 1fr); }
+  .feeds { grid-template-columns: 1fr; gap: .5rem; }
+  .feeds li { grid-template-columns: 1fr auto; align-items: center; padding-block: .7rem; }
+  .feeds strong { grid-area: 1 / 2 / 3; font-size: 1.25rem; }
+  .list > li.row { font-size: .9rem; }
 }
 `;
