@@ -1,5 +1,6 @@
 import type { Db } from 'mongodb';
 import { Gauge, type Registry } from 'prom-client';
+import { withDeadline } from '../../shared/server/mongo.ts';
 import { currentSnapshot } from '../../shared/server/snapshot-store.ts';
 import type { QueryQueue } from '../api/query-queue.ts';
 
@@ -17,24 +18,23 @@ export function registerClusterGauges(registry: Registry, db: Db, queue: QueryQu
       registers: [registry],
       async collect() {
         // With a server away the figure is left out, and the rest are still reported.
-        const reading = await read().catch((): Reading => []);
+        const reading = await withDeadline(READ_MS, read()).catch((): Reading => []);
         this.reset();
         this.remove({});
         for (const [labels, value] of reading) this.set(labels, value);
       },
     });
   };
-  const quick = db.client.db(db.databaseName, { timeoutMS: READ_MS });
 
   gauge('queue_depth', 'Jobs that no query worker has taken yet.', [], async () => [[{}, await queue.depth()]]);
   gauge('source_age_seconds', "Time since each source's last successful load.", ['source'], async () => {
-    const sources = await quick.collection<{ _id: string; last_success_at?: string }>('sources').find().toArray();
+    const sources = await db.collection<{ _id: string; last_success_at?: string }>('sources').find().toArray();
     return sources.flatMap(
       ({ _id, last_success_at }): Reading => (last_success_at ? [[{ source: _id }, ageOf(last_success_at)]] : []),
     );
   });
   gauge('snapshot_age_seconds', 'Time since the served snapshot was built.', [], async () => {
-    const snapshot = await currentSnapshot(quick);
+    const snapshot = await currentSnapshot(db);
     return snapshot ? [[{}, ageOf(snapshot.metadata.generated_at)]] : [];
   });
 }
