@@ -26,7 +26,7 @@ export function createKeyCache(db: Db): FindKey {
 
   const read = batched(async (hashes: string[]) => {
     const readAt = performance.now();
-    const keys = await withDeadline(READ_TIMEOUT_MS, findKeys(db, hashes, READ_TIMEOUT_MS));
+    const keys = await withDeadline(READ_TIMEOUT_MS, findKeys(db, hashes));
     const found = new Map(keys.map((key) => [key.hash, key]));
     return hashes.map((hash) => ({ key: found.get(hash) ?? null, readAt }));
   }, READ_SPACING_MS);

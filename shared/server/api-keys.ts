@@ -99,9 +99,9 @@ export async function hasAnyKey(db: Db): Promise<boolean> {
   return (await apiKeys(db).findOne()) !== null;
 }
 
-export function findKeys(db: Db, hashes: string[], timeoutMS: number): Promise<ApiKey[]> {
+export function findKeys(db: Db, hashes: string[]): Promise<ApiKey[]> {
   return apiKeys(db)
-    .find({ hash: { $in: hashes } }, { timeoutMS })
+    .find({ hash: { $in: hashes } })
     .toArray();
 }
 
