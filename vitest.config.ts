@@ -19,6 +19,8 @@ export default defineConfig({
           exclude: [...configDefaults.exclude, 'test/faults/**'],
           // Many tests wait on other processes, so even two cores have room for three files at once.
           maxWorkers: 3,
+          // Loading the whole service again for each file would take longer than most of them run.
+          isolate: false,
           sequence: { groupOrder: 1 },
         },
       },

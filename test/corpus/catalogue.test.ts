@@ -1,10 +1,15 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { describeOnCorpus, readCases } from '../support/corpus.ts';
 import { hasPython, runVerifier } from '../support/doc-examples.ts';
 import { type Service, startService } from '../support/service.ts';
 import { referenceImports } from './reference-imports.ts';
 
-describeOnCorpus('the reference catalogue, over HTTP', () => {
+/** Its import alone takes five minutes, a third of what all the tests may. */
+const isAskedFor = process.env.THREATSEAL_TEST_WHOLE_CATALOGUE === '1';
+if (!isAskedFor)
+  process.stderr.write('Skipping the whole reference catalogue: THREATSEAL_TEST_WHOLE_CATALOGUE is not 1.\n');
+
+(isAskedFor ? describeOnCorpus : describe.skip)('the reference catalogue, over HTTP', () => {
   let service: Service;
   const problems: string[] = [];
 

@@ -28,7 +28,7 @@ it('admits exactly the limit of one key when two gateways take 2,000 requests at
     const { secret } = await catalogue.newKey({ [limit!]: 777 });
     const callers = gateways.map(({ port }) => caller(port, secret));
     const replies = await Promise.all(
-      Array.from({ length: 2000 }, (_, n) => callers[n % 2]!.get(`/intel/cves?page=${n + 1}`)),
+      Array.from({ length: 2000 }, (_, n) => callers[n % 2]!.get(`/intel/cves?page=${(n % 50) + 1}`)),
     );
     const outcomes = replies.map(({ body }) => body.error?.code ?? 'served');
     expect([outcomes.filter((is) => is === 'served').length, outcomes.filter((is) => is === code).length]).toEqual([

@@ -140,6 +140,14 @@ async function answer({ text }: Case) {
 
 const asAnswer = ({ text }: Case, ids) => ({ text, total: ids.length, ids: ids.slice(0, 100) });
 
+/** Enough to share jobs, and too few for a busy machine to shed any. */
+async function twentyAtATime<Input, Output>(inputs: Input[], ask: (input: Input) => Promise<Output>) {
+  const outputs: Output[] = [];
+  for (let start = 0; start < inputs.length; start += 20)
+    outputs.push(...(await Promise.all(inputs.slice(start, start + 20).map(ask))));
+  return outputs;
+}
+
 beforeAll(async () => {
   service = await startService();
   await rewrite(1, IDS.length);
@@ -155,7 +163,7 @@ afterAll(() => service.stop());
 it('gives the ids, order and total that a plain evaluator gives', async () => {
   const records = await service.records();
   const cases = fc.sample(query, { seed: 11, numRuns: 500 });
-  expect(await Promise.all(cases.map(answer))).toEqual(cases.map((one) => asAnswer(one, expectedIds(records, one))));
+  expect(await twentyAtATime(cases, answer)).toEqual(cases.map((one) => asAnswer(one, expectedIds(records, one))));
 });
 
 it('answers from the catalogue as it was before or after a write under way, never from a mix', async () => {
@@ -195,6 +203,6 @@ it('never gives a 500 for random text', async () => {
     ),
     { seed: 13, numRuns: 400 },
   );
-  const replies = await Promise.all(texts.map((text) => service.get(`/intel/cves?q=${encodeURIComponent(text)}`)));
+  const replies = await twentyAtATime(texts, (text) => service.get(`/intel/cves?q=${encodeURIComponent(text)}`));
   expect(new Set(replies.map(({ body }) => body.error?.code))).toEqual(new Set([undefined, 'invalid_query']));
 });

@@ -60,7 +60,8 @@ describe.each([
   test.each([
     [' \n', 'it is empty'],
     ['<!DOCTYPE html><title>Blocked &amp;\n logged</title>', 'an HTML page titled "Blocked & logged"'],
-    ['<?xml version="1.0"?><rss><title>News</title></rss>', 'it is XML'],
+    ['<?xml version="1.0"?><Error><title>Denied</title></Error>', 'it is XML'],
+    ['<?xml version="1.0"?><rss><title>News</title></rss>', 'threatseal import news'],
     ['error code: 524', 'it starts with "error code: 524"'],
     ['{"a":1}{"a":2}', 'is not valid JSON'],
     ['{a:1}', 'is not valid JSON'],
