@@ -1,5 +1,6 @@
 import { Redis, type RedisOptions } from 'ioredis';
 import { messageOf, ThreatsealError } from '../errors.ts';
+import { failUnansweredCommands } from './command-deadline.ts';
 import { type Log, outageReporter } from './log.ts';
 
 export const REDIS_PREFIX = 'threatseal';
@@ -9,9 +10,8 @@ export const FAIL_FAST: RedisOptions = {
   enableOfflineQueue: false,
   maxRetriesPerRequest: 0,
   autoResendUnfulfilledCommands: false,
-  commandTimeout: 750,
   // A frozen Redis keeps its connections. Commands would pile up on one, and be run, and charged, when it thaws.
-  socketTimeout: 2000,
+  socketTimeout: 3000,
 };
 
 /** For a BullMQ worker, which blocks on Redis and must outwait any outage. */
@@ -30,6 +30,7 @@ export async function openRedis(url: string, manner: RedisOptions, log: Log): Pr
     redis.disconnect();
     throw new ThreatsealError('service_failed', `Cannot reach Redis: ${messageOf(firstError ?? cause)}`, { cause });
   }
+  if (manner === FAIL_FAST) failUnansweredCommands(redis);
   const outage = outageReporter(log, 'The connection to Redis');
   return redis.off('error', keepFirst).on('error', outage.failed).on('ready', outage.worked);
 }

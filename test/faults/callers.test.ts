@@ -130,8 +130,8 @@ test('oversized and malformed requests get a quick, clear refusal', async () => 
     ['a deeply nested body', post(`${'['.repeat(100_000)}${']'.repeat(100_000)}`), 400],
     ['a made-up cursor', read('/intel/changes?cursor=%00%F0%9F%92%A5'), 400, 'cursor'],
     ['a long cursor', read(`/intel/changes?cursor=${long(10_000)}`), 400, 'cursor'],
-    ['a cursor with a huge number', read(cursor(`${'9'.repeat(30)}:${long(12)}`)), 400, 'cursor'],
-    ['a cursor from the future', read(cursor(`${'9'.repeat(15)}:${long(12)}`)), 410, 'cursor_expired'],
+    ['a cursor with a huge number', read(cursor(`${'9'.repeat(30)}:${long(12)}:0`)), 400, 'cursor'],
+    ['a cursor from the future', read(cursor(`${'9'.repeat(15)}:${long(12)}:0`)), 410, 'cursor_expired'],
   ];
   const times: number[] = [];
   await besideOrdinaryLoad(async () => {
