@@ -12,6 +12,7 @@ export function plainText(title: string): string {
   return decodeEntities(title.slice(0, LONGEST_TITLE).replace(UTF8_READ_AS_LATIN1, repairEncoding))
     .replace(/[\p{Cf}®™©]|\ufe0f/gu, '')
     .replace(/&(?:amp|#\d*)$/, '…')
+    .replaceAll('%26', '&')
     .replace(MARKUP, ' ')
     .replace(HIDDEN_LINK_OR_MAILBOX, '')
     .replace(/\[(?:\.{3}|…)\]/g, '…')

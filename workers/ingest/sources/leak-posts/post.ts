@@ -23,6 +23,11 @@ export interface Post {
 
 /** Trackers write the year 1 or 1970 for a date that they lack. */
 const EARLIEST_POST = '2010';
+/**
+ * Trackers file these as groups, but no title on them names a victim: a site as the police ran it after seizing it,
+ * a tracker's own notices, and a blog of numbered essays.
+ */
+const NOT_A_LEAK_SITE = /_(?:cronos|seized)$|^(?:ransomwatch|ransomlook|leaktheanalyst)$/i;
 
 /** Null for a post that names no victim. Messages never quote the title, which is a leak site's text. */
 export function readPost(post: Post, where: string): Parsed<Claim> | null {
@@ -33,7 +38,7 @@ export function readPost(post: Post, where: string): Parsed<Claim> | null {
   if (!gang) return reject(`the group is not a name: ${showValue(post.group)}`);
   if (!discoveredAt) return reject(`discovered is not an ISO 8601 time: ${showValue(post.discovered)}`);
   const title = readTitle(post.title, [textOf(post.group), gang.name]);
-  if (!title) return null;
+  if (!title || NOT_A_LEAK_SITE.test(textOf(post.group))) return null;
 
   const domain = readDomain(textOf(post.domain));
   const publishedAt = readIsoTime(post.published);

@@ -25,10 +25,13 @@ const LONGEST_NAME = 120;
 const SHORTEST_TAGLINE_IN_WORDS = 4;
 const SHORTEST_TELLING_WORD = 4;
 const WEB_LINK = /(?:(?:https?|ftp):\/\/|\bwww\.)[^\s,;|]+/gi;
-const BRACKETS = /\[[^\]]*(?:\]|$)|<[^>]*(?:>|$)|\{[^}]*\}|(?<=\s)\*[a-z][\w ]{4,}\*$/gi;
+const BRACKETS = /\[[^\]]*(?:\]|$)|<[^>]*(?:>|$)|\{[^}]*\}|(?<=\s)\*[a-z][\w -]{4,}\*$/gi;
 const PARENTHESES = /\(([^()]*)(?:\)|$)/g;
-const SEPARATOR = /(\s[|/+–—-]+\s?|[|–—-]+\s)/;
+const SEPARATOR = /(\s[|/+–—-]+\s?|[|–—-]+\s|\s?:\s)/;
 const DOTTED_WORD = /^[^\s.]{2,}(?:\.[^\s.]+)*\.[a-z]{2,}\/?$/i;
+const DESCRIPTION = /(?: [a-z]{3,}){4}/;
+/** After a domain, a word that is not capitalised starts a remark, unless it joins a second name. "Dr.Green" is no domain. */
+const REMARK = /^\S+\.(?:[a-z]+|[A-Z]+) (?!and |or )[\da-z\p{Script=Cyrillic}]/u;
 /** These end "Acme.Inc" far more often than a domain. */
 const NOT_AN_ENDING = /\.(?:inc|ltd|llc|gmbh|srl|sarl|spa|zip)$/;
 
@@ -91,17 +94,23 @@ function withoutTails(text: string): Parted {
   let isOver = hostOf(first) !== null;
   for (let at = 0; at < rest.length; at += 2) {
     const [separator = '', piece = ''] = rest.slice(at, at + 2);
-    const isTagline = /[|—]/.test(separator) && words(piece).length >= SHORTEST_TAGLINE_IN_WORDS;
-    isOver ||= isTagline || isTalk(piece) || hostOf(piece) !== null;
+    isOver ||= isTagline(separator, piece) || isTalk(piece) || hostOf(piece) !== null;
     if (isOver) parted.asides.push(piece);
     else parted.name += separator + piece;
   }
   return parted;
 }
 
+/** A long piece after a bar, a subtitle after a colon, or a description in lower case. */
+function isTagline(separator: string, piece: string): boolean {
+  const isSetOff = /[|—]/.test(separator) || (separator.includes(':') && piece.startsWith('The '));
+  return (isSetOff && words(piece).length >= SHORTEST_TAGLINE_IN_WORDS) || DESCRIPTION.test(withoutTalk(piece));
+}
+
 function withoutLinks(text: string): Parted {
   const [first = '', second] = text.split(/[\s,;]+/);
-  if (hostOf(first) && (second === undefined || hostOf(second) || isTalk(second))) return { name: first, asides: [] };
+  const endsName = second === undefined || hostOf(second) || isTalk(second) || REMARK.test(text);
+  if (hostOf(first) && endsName) return { name: first, asides: [] };
   const asides: string[] = [];
   const name = text.replace(WEB_LINK, (link, at: number) => {
     if (at === 0) return hostOf(link) ?? link.replace(/^(?:\w+:\/\/)?(?:www\.)?|\/.*/gi, '');

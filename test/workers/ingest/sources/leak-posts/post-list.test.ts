@@ -40,6 +40,11 @@ test('a bad post is rejected with its cause, a private one is left out, and the 
   ]);
 });
 
+test("a seized site's pages and a tracker's own notices make no claim", async () => {
+  const posts = ['owl_seized', 'ransomlook', 'owl'].map((group) => ({ ...POST, group_name: group }));
+  expect((await parse(ransomlook, posts)).map(({ fact }) => fact.data.gang)).toEqual(['owl']);
+});
+
 test.each([
   [JSON.stringify([POST]).slice(0, 40), /cut short/],
   ['<html><title>504 Gateway Time-out</title></html>', /HTML page/],
