@@ -1,5 +1,6 @@
 import type { Remediation } from '../../../../shared/contract/advisory.ts';
 import { readCveId } from '../../../../shared/cve-id.ts';
+import { htmlToText } from '../../../../shared/html.ts';
 import { shorten, sortedUnique } from '../../../../shared/text.ts';
 import { readIsoTime } from '../../../../shared/time.ts';
 import type { AdvisoryFact } from '../../../catalogue/advisories/fact.ts';
@@ -17,6 +18,8 @@ const SUMMARY_CATEGORIES = ['summary', 'description', 'details'];
 const BANNER = /^(?:ATTENTION|Vendor):|^[A-Z\s\p{P}]*$|^\w+$/u;
 const CREDIT = /^[^.]{0,120}(?:reported|identified) th(?:is|ese|e) (?:vulnerabilit|issue)\w*(?: to [^.,]{1,40})?\.$/;
 const SIDE_NOTE = /^(?:update|revision)\b|\bnotice$/i;
+/** As in `List&lt;String&gt;`. Text about escaping keeps its entities, but this is code that was escaped by mistake. */
+const ESCAPED_TYPE_ARGUMENTS = /\b[A-Z]\w*&lt;[A-Z?](?:[\w\s,.?]|&lt;)*(?:&gt;)+/g;
 
 /** Reads a CSAF document whose title and publisher are known to be there. */
 export function readAdvisory(csaf: Fields): AdvisoryFact {
@@ -71,5 +74,6 @@ function readRemediations(vulnerabilities: Fields[]): Remediation[] {
 
 function readText(value: unknown): string | null {
   const [text] = readProse([{ value }]);
-  return text ? scrubText(text.replace(/<br ?\/?>/gi, '\n')).trim() : null;
+  if (!text) return null;
+  return scrubText(text.replace(/<br ?\/?>/gi, '\n').replace(ESCAPED_TYPE_ARGUMENTS, htmlToText)).trim();
 }

@@ -88,3 +88,14 @@ test('a title loses markup and control characters, and a summary may be in any s
   const { facts } = await parseEdited({ title: '<b>Flaws</b> in \u001b[32mGatekeeper\0', notes });
   expect(facts[0].data).toMatchObject({ title: 'Flaws in Gatekeeper', summary: notes[0]!.text });
 });
+
+test.each([
+  ['Refuse entities with a Map&lt;String, List&lt;Flag&gt;&gt;.', 'Refuse entities with a Map<String, List<Flag>>.'],
+  ['Escape it as &lt;Script&gt;.', 'Escape it as &lt;Script&gt;.'],
+])('in text about escaping, only escaped code is decoded: %s', async (details, served) => {
+  const { facts } = await parseEdited(
+    {},
+    { vulnerabilities: [{ remediations: [{ category: 'workaround', details }] }] },
+  );
+  expect(facts[0].data.remediations[0].details).toBe(served);
+});
