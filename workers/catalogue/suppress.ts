@@ -17,7 +17,7 @@ export interface Suppression extends RecordRef {
 /** Takes a record out of everything served. The mark is a fact of its own, so no later sync can undo it. */
 export async function suppress(store: Store, feed: Feed, id: string): Promise<Head> {
   const { head } = await transact(store, async (transaction) => {
-    const key = recordKey(feed, id);
+    const key = await findKey(transaction, feed, id);
     const isLive = await store.records.findOne({ _id: key, hash: { $ne: null } }, { session: transaction.session });
     if (!isLive && (await marksOn(transaction, key)).length > 0) return;
     if (!isLive) throw new ThreatsealError('bad_input', `There is no record ${id} in ${feed}.`);
@@ -40,7 +40,7 @@ export async function suppress(store: Store, feed: Feed, id: string): Promise<He
 
 export async function unsuppress(store: Store, feed: Feed, id: string): Promise<Head> {
   const { head } = await transact(store, async (transaction) => {
-    const keys = await marksOn(transaction, recordKey(feed, id));
+    const keys = await marksOn(transaction, await findKey(transaction, feed, id));
     if (keys.length === 0) throw new ThreatsealError('bad_input', `${id} in ${feed} is not suppressed.`);
     await store.facts.deleteMany(
       { record: { $in: keys }, source: SUPPRESSION_SOURCE },
@@ -54,6 +54,17 @@ export async function unsuppress(store: Store, feed: Feed, id: string): Promise<
 export async function listSuppressions(store: Store): Promise<Suppression[]> {
   const marks = await store.facts.find({ source: SUPPRESSION_SOURCE }).sort({ _id: 1 }).toArray();
   return marks.map((mark) => ({ ...splitRecordKey(mark.record), suppressed_at: mark.edition_at }));
+}
+
+/**
+ * An advisory's id may be given in any letter case, as in its route. The facts are searched, since a suppressed record
+ * is no longer filed. Of several spellings, the least is the record's.
+ */
+async function findKey({ store, session }: Transaction, feed: Feed, id: string): Promise<string> {
+  const key = recordKey(feed, id);
+  if (feed !== 'advisories') return key;
+  const stored = await store.facts.distinct('record', { record: { $regex: `^${recordKey(feed, '')}` } }, { session });
+  return stored.sort().find((one) => one.toLowerCase() === key.toLowerCase()) ?? key;
 }
 
 /** The marked ids among this one and those that have become one record with it. */

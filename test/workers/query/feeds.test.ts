@@ -185,6 +185,16 @@ describe('links between feeds', () => {
     expect(await items('/intel/incidents')).toMatchObject([{ id: ids[0], sources: ['ransomlook', 'ransomware-live'] }]);
   });
 
+  it("take an advisory's id in any letter case for a suppression and its undoing", async () => {
+    await service.importContent('cisa-advisories', jointAdvisory('aa24-001a', 'LockBit', [CVE]));
+    await hide('advisories', 'aa24-001a');
+    await hide('advisories', 'aA24-001a');
+    expect((await service.get('/intel/advisories/AA24-001A')).status).toBe(404);
+    expect(await listSuppressions(service.store)).toMatchObject([{ feed: 'advisories', id: 'AA24-001A' }]);
+    await show('advisories', 'Aa24-001a');
+    expect(await service.ids('/intel/advisories')).toEqual(['AA24-001A']);
+  });
+
   it('refuse to suppress what is not there, or to undo what is not suppressed', async () => {
     await expect(hide('cves', CVE)).rejects.toThrow(/no record/);
     await expect(show('cves', CVE)).rejects.toThrow(/not suppressed/);
