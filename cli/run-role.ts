@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Context } from '../shared/server/context.ts';
 import { serveMonitor } from '../shared/server/monitor.ts';
-import { EXIT } from './exit.ts';
+import { EXIT, reportFailure } from './exit.ts';
 import { keepHeapSmall } from './heap.ts';
 import { stopSignal, whenAborted } from './stop-signal.ts';
 import { withContext } from './with-context.ts';
@@ -21,7 +21,7 @@ export interface Readiness {
 export async function runRole(role: string, start: (context: Context) => Promise<Readiness>): Promise<never> {
   keepHeapSmall();
   const stopped = whenAborted(stopSignal());
-  await withContext(role, async (context) => {
+  const status = await withContext(role, async (context) => {
     const { settings, monitor, resources } = context;
     const monitored =
       settings.metricsPort === undefined ? null : await serveMonitor(monitor, settings.host, settings.metricsPort);
@@ -37,6 +37,8 @@ export async function runRole(role: string, start: (context: Context) => Promise
     setTimeout(() => process.exit(EXIT.serviceFailed), DRAIN_LIMIT_MS).unref();
     // Under `up` there is no other gateway for a proxy to turn to.
     if (readiness?.port && !process.send) await sleep(NOTICE_MS);
-  });
-  process.exit(EXIT.done);
+    return EXIT.done;
+  }).catch(reportFailure);
+  // After a failure too: the channel to `up` would keep the process alive, and `up` waiting for it.
+  process.exit(status);
 }

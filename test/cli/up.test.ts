@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
@@ -94,6 +96,18 @@ it('uses the servers that the settings name', async () => {
   expect(JSON.parse(readFileSync(join(catalogue.folder, 'stack.json'), 'utf8')).mongodbUri).toBe(
     catalogue.env.MONGODB_URI,
   );
+});
+
+it('ends, and says why, when its port is taken', async () => {
+  const catalogue = await openCatalogue();
+  onTestFinished(catalogue.stop);
+  const holder = createServer().listen(0, '127.0.0.1');
+  onTestFinished(() => void holder.close());
+  await once(holder, 'listening');
+  const PORT = String((holder.address() as AddressInfo).port);
+  const { status, stderr } = await threatseal(['up', '--no-sync', '--no-sample'], { ...catalogue.env, PORT });
+  expect(stderr).toMatch(new RegExp(`${PORT}.*\n.*\`threatseal gateway\` could not start`));
+  expect(status).toBe(2);
 });
 
 it.each([
