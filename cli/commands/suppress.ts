@@ -6,8 +6,12 @@ import type { Context } from '../../shared/server/context.ts';
 import { publishHead } from '../../shared/server/head.ts';
 import { FAIL_FAST } from '../../shared/server/redis.ts';
 import { newestSnapshot } from '../../shared/server/snapshot-store.ts';
-import { openStore } from '../../workers/catalogue/store.ts';
+import { idFiledUnder } from '../../workers/catalogue/list-records.ts';
+import { createTextReader } from '../../workers/catalogue/read-records.ts';
+import { openStore, type Store } from '../../workers/catalogue/store.ts';
 import { listSuppressions, suppress, unsuppress } from '../../workers/catalogue/suppress.ts';
+import { term } from '../../workers/catalogue/terms.ts';
+import { findSlug } from '../../workers/query/gangs.ts';
 import { buildSnapshotNow } from '../build-snapshot.ts';
 import { printJson, printTable } from '../output.ts';
 import { withContext } from '../with-context.ts';
@@ -23,21 +27,20 @@ export function declareSuppress(program: Command): void {
     .command('suppress')
     .description('take a record out of everything served; later syncs do not bring it back')
     .addArgument(new Argument('[feed]', "the record's feed").choices(FEEDS))
-    .argument('[id]', "its id, or a gang's slug")
+    .argument('[id]', "its id, or a gang's slug or name")
     .option('--undo', 'serve it again')
     .option('--list', 'show what is suppressed')
     .option('--json', 'print the result as JSON')
     .action((feed: Feed | undefined, id: string | undefined, options: Options) => {
       if (options.list) return withContext('suppress', (context) => list(context, feed, options));
       if (!feed || !id) throw new ThreatsealError('bad_input', 'Give a feed and an id, or --list.');
-      return withContext('suppress', (context) =>
-        change(context, feed, (feed === 'cves' && readCveId(id)) || id, options),
-      );
+      return withContext('suppress', (context) => change(context, feed, id, options));
     });
 }
 
-async function change(context: Context, feed: Feed, id: string, { undo, json }: Options): Promise<void> {
+async function change(context: Context, feed: Feed, given: string, { undo, json }: Options): Promise<void> {
   const store = await openStore(await context.database());
+  const id = await findId(store, feed, given.trim());
   const redis = await context.redis(FAIL_FAST);
   await publishHead(redis, await (undo ? unsuppress : suppress)(store, feed, id));
   // A suppression withdraws the snapshot, which holds the record.
@@ -50,6 +53,17 @@ async function change(context: Context, feed: Feed, id: string, { undo, json }: 
   }
   if (json) printJson({ feed, id, suppressed: !undo });
   else console.log(undo ? `${id} in ${feed} is served again.` : `${id} in ${feed} is suppressed.`);
+}
+
+/** Takes the spellings that the record's own route does. */
+async function findId(store: Store, feed: Feed, given: string): Promise<string> {
+  if (feed === 'cves') return readCveId(given) ?? given;
+  if (feed === 'gangs') return findSlug(store, createTextReader(store, 'item'), given);
+  if (feed !== 'advisories') return given;
+  const folded = given.toLowerCase();
+  // A suppressed record is filed under no term.
+  const hidden = (await listSuppressions(store)).find((one) => one.feed === feed && one.id.toLowerCase() === folded);
+  return hidden?.id ?? (await idFiledUnder(store, feed, term('id', folded))) ?? given;
 }
 
 async function list(context: Context, feed: Feed | undefined, { json }: Options): Promise<void> {
