@@ -17,7 +17,7 @@ const TERMS_PER_PREFIX = 60;
 type Candidate = { listing: Listing; pairs: Set<string> };
 
 /** The products that the listings name, each once whatever its spellings, those with most CVEs first. */
-export function namesOf(catalogue: Catalogue, listings: Listing[]): CatalogueName[] {
+function namesOf(catalogue: Catalogue, listings: Listing[]): CatalogueName[] {
   const owned = listings.flatMap((listing) => {
     const [vendor, product, , owners] = listing.spelling;
     if (vendor === false || owners === 0) return [];

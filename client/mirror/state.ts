@@ -5,7 +5,7 @@ import { notice } from '../../shared/contract/feeds.ts';
 import { ThreatsealError } from '../../shared/errors.ts';
 import { hasCode, syncFolder, writeLines } from './files.ts';
 
-export const STATE_FILE = 'mirror.json';
+const STATE_FILE = 'mirror.json';
 export const NEXT_STATE_FILE = 'mirror.json.next';
 export const SEGMENT_FILE = /^segment-[0-9a-f]{12}\.(?:jsonl|ids|products|spellings|[0-9a-f]{12}\.terms)$/;
 export const PARTS = ['records', 'ids', 'products', 'spellings', 'terms'] as const;

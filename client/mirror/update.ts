@@ -90,7 +90,9 @@ async function startOver({ dir, client, commit, onProgress }: Run, held: Copy | 
 
 function explain(error: unknown, dir: string): unknown {
   if (error instanceof ClientError && error.code === 'wrong_key') {
-    const advice = `A mirror keeps the key that it first used; for another, use a new folder in place of ${dir}.`;
+    const advice =
+      "A mirror's key is stored with its records. If the service's operator confirms that the key was replaced, " +
+      `pin the new one and use a new folder in place of ${dir}.`;
     return new ClientError('wrong_key', `${error.message} ${advice}`, { cause: error });
   }
   if (error instanceof Error && 'syscall' in error) {

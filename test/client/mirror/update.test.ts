@@ -145,7 +145,10 @@ test('the key is pinned on first use, so another service is refused', async () =
   await other.snapshot();
   await expect(updateMirror(dir, { url: other.url, apiKey: other.key })).rejects.toMatchObject({ code: 'wrong_key' });
   const { public_key } = await other.data('/intel/public-key');
-  await expect(update(dir, { publicKey: public_key })).rejects.toMatchObject({ code: 'wrong_key' });
+  await expect(update(dir, { publicKey: public_key })).rejects.toMatchObject({
+    code: 'wrong_key',
+    message: expect.stringContaining('pin the new one and use a new folder'),
+  });
   expect(stateOf(dir)).toEqual(before);
 });
 
