@@ -1,6 +1,7 @@
 import { badFile } from '../../read/bad-file.ts';
 import type { InputFile } from '../../source.ts';
 import type { Fetcher, Run } from '../../sync/fetcher.ts';
+import { loadUnread } from '../../sync/load-unread.ts';
 import { address, below } from '../../sync/setting.ts';
 import { type Address, readAddress, readCards, readDetail, readOrganization } from './notice.ts';
 import { type ListPage, readPage } from './page.ts';
@@ -17,8 +18,6 @@ interface State {
 }
 
 const MAX_PAGES = 100;
-/** After this many, the site is taken to be down, and the other notices wait for the next run. */
-const MAX_FAILURES = 3;
 
 export const kvkkFetcher: Fetcher<Settings, State> = {
   everyMinutes: 180,
@@ -28,8 +27,11 @@ export const kvkkFetcher: Fetcher<Settings, State> = {
     const { listed, unread } = run.state ?? { listed: [], unread: [] };
     const fresh = await walkList(run, new Set(listed));
     const state = { listed: [...listed, ...fresh.map(({ number }) => number)], unread: [...fresh, ...unread] };
-    await run.checkpoint(state);
-    await loadNotices(run, state);
+    await loadUnread(run, state, {
+      noun: 'notice',
+      idOf: ({ number }) => number,
+      load: (notice) => loadNotice(run, notice),
+    });
   },
 };
 
@@ -51,17 +53,6 @@ async function readList(file: InputFile): Promise<ListPage> {
   const page = await readPage(file);
   if ('cards' in page) return page;
   throw badFile(file, 'is one notice, where the list of notices was expected');
-}
-
-async function loadNotices(run: Run<Settings, State>, { listed, unread }: State): Promise<void> {
-  const failed: Address[] = [];
-  for (const [at, notice] of unread.entries()) {
-    run.progress(`notice ${at + 1} of ${unread.length}`);
-    if (!(await run.attempt(`notice ${notice.number}`, () => loadNotice(run, notice)))) failed.push(notice);
-    // Failures go last, so that a few broken pages cannot hold up the rest for ever.
-    await run.checkpoint({ listed, unread: [...unread.slice(at + 1), ...failed] });
-    if (failed.length >= MAX_FAILURES) return;
-  }
 }
 
 async function loadNotice(run: Run<Settings, State>, { number, path }: Address): Promise<void> {

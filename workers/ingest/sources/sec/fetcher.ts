@@ -1,5 +1,6 @@
 import { readJson } from '../../read/json.ts';
 import type { DownloadOptions, Fetcher, Run } from '../../sync/fetcher.ts';
+import { loadUnread } from '../../sync/load-unread.ts';
 import { address, below, secret } from '../../sync/setting.ts';
 import { readDocument } from './document.ts';
 import { folderPath } from './filing.ts';
@@ -32,8 +33,6 @@ const FIRST_DAY = '2023-12-01';
 const OVERLAP_MS = 14 * 86_400_000;
 /** The search gives no more than this for one query. */
 const MAX_HITS = 10_000;
-/** After this many, the archive is taken to be down, and the other reports wait for the next run. */
-const MAX_FAILURES = 3;
 
 export const secFetcher: Fetcher<Settings, State> = {
   everyMinutes: 60,
@@ -54,8 +53,11 @@ export const secFetcher: Fetcher<Settings, State> = {
       listed: [...listed, ...fresh.map(({ accession }) => accession)],
       unread: [...fresh, ...unread],
     };
-    await run.checkpoint(state);
-    await loadReports(run, state);
+    await loadUnread(run, state, {
+      noun: 'filing',
+      idOf: ({ accession }) => accession,
+      load: (report) => loadReport(run, report),
+    });
   },
 };
 
@@ -82,17 +84,6 @@ async function search(run: Run<Settings, State>): Promise<Hit[]> {
 function reportsAmong(hits: Hit[]): Report[] {
   const reports = new Map(hits.filter((hit) => hit.report).map((hit) => [hit.accession, folderPath(hit) + hit.report]));
   return [...reports].map(([accession, path]) => ({ accession, path }));
-}
-
-async function loadReports(run: Run<Settings, State>, state: State): Promise<void> {
-  const failed: Report[] = [];
-  for (const [at, report] of state.unread.entries()) {
-    run.progress(`filing ${at + 1} of ${state.unread.length}`);
-    if (!(await run.attempt(`filing ${report.accession}`, () => loadReport(run, report)))) failed.push(report);
-    // Failures go last, so that a few broken documents cannot hold up the rest for ever.
-    await run.checkpoint({ ...state, unread: [...state.unread.slice(at + 1), ...failed] });
-    if (failed.length >= MAX_FAILURES) return;
-  }
 }
 
 async function loadReport(run: Run<Settings, State>, { accession, path }: Report): Promise<void> {
