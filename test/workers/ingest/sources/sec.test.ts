@@ -54,7 +54,7 @@ test.each([
   'Item 1.05(a) of Form 8-K applies.\nItem 1.05.\nWe were hit.\nThis report contains forward-looking statements.',
   'Item 1.05 Material Cybersecurity Incidents\nItem 7.01 Regulation FD Disclosure\nWe were hit.',
 ])('the item is found in %j', (report) => {
-  expect(itemText(report, '1.05')).toBe('We were hit.');
+  expect(itemText(report)).toBe('We were hit.');
 });
 
 test.each([

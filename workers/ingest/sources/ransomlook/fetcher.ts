@@ -1,7 +1,7 @@
 import { ThreatsealError } from '../../../../shared/errors.ts';
 import type { Fetcher, Run } from '../../sync/fetcher.ts';
 import { address, below } from '../../sync/setting.ts';
-import { addDays } from '../leak-posts/calendar.ts';
+import { addDays, dayOf } from '../calendar.ts';
 import { readAnswer } from '../leak-posts/post-list.ts';
 import { tracker } from './tracker.ts';
 
@@ -30,7 +30,7 @@ export const fetcher: Fetcher<Settings, State> = {
 };
 
 async function loadLatest(run: Run<Settings, State>): Promise<State> {
-  const today = addDays(run.startedAt.toISOString(), 0);
+  const today = dayOf(run.startedAt.toISOString());
   const from = run.state ? addDays(earlier(run.state.newest, today), -OVERLAP_DAYS) : addDays(today, -DAYS_A_REQUEST);
   // The tracker's times have no zone, so its day may be ahead of ours.
   const count = await loadPeriod(run, from, addDays(today, 1));

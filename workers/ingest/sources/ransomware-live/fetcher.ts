@@ -3,7 +3,7 @@ import type { Claim } from '../../../catalogue/incidents/claim.ts';
 import type { Parsed } from '../../source.ts';
 import type { Fetcher, Run } from '../../sync/fetcher.ts';
 import { address, below } from '../../sync/setting.ts';
-import { addDays, monthsBetween } from '../leak-posts/calendar.ts';
+import { addDays, dayOf, monthsBetween } from '../calendar.ts';
 import { readAnswer } from '../leak-posts/post-list.ts';
 import { tracker } from './tracker.ts';
 
@@ -49,7 +49,7 @@ export const fetcher: Fetcher<Settings, State> = {
 function monthsOwed(state: State | undefined, latest: Parsed<Claim>[], now: string): string[] {
   if (!state) return monthsBetween(FIRST_MONTH, now).reverse();
   const reachesLastPoll = latest.some((post) => 'fact' in post && post.fact.data.discoveredAt <= state.polledAt);
-  const isNewDay = addDays(state.polledAt, 0) !== addDays(now, 0);
+  const isNewDay = dayOf(state.polledAt) !== dayOf(now);
   const missed = reachesLastPoll ? [] : monthsBetween(state.polledAt, now);
   const edited = isNewDay ? monthsBetween(addDays(now, -DAYS_OF_EDITS), now) : [];
   return [...new Set([...missed.reverse(), ...edited.reverse(), ...state.owed])];

@@ -22,7 +22,7 @@ export async function readDocument(file: InputFile, accession: string | null): P
   if (!accession) {
     throw badFile(file, "needs the filing's accession number in its path, as in 0001234567-25-000001.htm");
   }
-  const summary = toSummary(itemText(text, '1.05'));
+  const summary = toSummary(itemText(text));
   if (!summary) return { rejected: { where: accession, reason: 'the document has no text under Item 1.05' } };
   const filing = readCover(html, accession);
   return breachFact(accession, 'text', { ...(filing ? describeFiling(filing) : { source: 'sec' }), summary });

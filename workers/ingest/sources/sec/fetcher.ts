@@ -2,6 +2,7 @@ import { readJson } from '../../read/json.ts';
 import type { DownloadOptions, Fetcher, Run } from '../../sync/fetcher.ts';
 import { loadUnread } from '../../sync/load-unread.ts';
 import { address, below, secret } from '../../sync/setting.ts';
+import { addDays, dayOf } from '../calendar.ts';
 import { readDocument } from './document.ts';
 import { folderPath } from './filing.ts';
 import { type Hit, readHit, readSearch, toHit } from './search.ts';
@@ -30,7 +31,7 @@ const CONTACT = 'THREATSEAL_SEC_CONTACT';
 /** Item 1.05 took effect in this month. */
 const FIRST_DAY = '2023-12-01';
 /** The search index can lag behind the filings. */
-const OVERLAP_MS = 14 * 86_400_000;
+const OVERLAP_DAYS = 14;
 /** The search gives no more than this for one query. */
 const MAX_HITS = 10_000;
 
@@ -49,7 +50,7 @@ export const secFetcher: Fetcher<Settings, State> = {
     const { listed = [], unread = [] } = run.state ?? {};
     const fresh = reportsAmong(await search(run)).filter(({ accession }) => !listed.includes(accession));
     const state = {
-      searchedOn: dayOf(run.startedAt.getTime()),
+      searchedOn: dayOf(run.startedAt.toISOString()),
       listed: [...listed, ...fresh.map(({ accession }) => accession)],
       unread: [...fresh, ...unread],
     };
@@ -63,8 +64,8 @@ export const secFetcher: Fetcher<Settings, State> = {
 
 /** Loads every page of the search, and gives its Item 1.05 hits. */
 async function search(run: Run<Settings, State>): Promise<Hit[]> {
-  const startdt = run.state ? dayOf(Date.parse(run.state.searchedOn) - OVERLAP_MS) : FIRST_DAY;
-  const window = { dateRange: 'custom', startdt, enddt: dayOf(run.startedAt.getTime()) };
+  const startdt = run.state ? addDays(run.state.searchedOn, -OVERLAP_DAYS) : FIRST_DAY;
+  const window = { dateRange: 'custom', startdt, enddt: dayOf(run.startedAt.toISOString()) };
   const found: Hit[] = [];
   for (let from = 0; from < MAX_HITS; ) {
     const url = below(run.settings.searchUrl, '', { q: '', forms: '8-K', items: '1.05', ...window, from });
@@ -96,8 +97,4 @@ async function loadReport(run: Run<Settings, State>, { accession, path }: Report
 /** The SEC answers a client that is too fast with 403. */
 function requestOptions({ contact }: Settings): DownloadOptions {
   return { headers: { 'user-agent': `Threatseal ${contact}` }, throttledBy: [403] };
-}
-
-function dayOf(time: number): string {
-  return new Date(time).toISOString().slice(0, 10);
 }

@@ -8,15 +8,16 @@ const SIGNATURES = /^(?:signatures?\W*$|pursuant to the requirements of the secu
 /** The caution's heading, or the first sentence that speaks of it. */
 const LEGAL_CAUTION =
   /^cautionary (?:note|statement)|(?:^|(?<=\.\s))[^.\n]*\bforward.looking (?:statements?|information)/im;
+const INCIDENT_ITEM = '1.05';
 const EXHIBITS_ITEM = '9.01';
 const PAGE_FURNITURE = /^(?:-? ?\d{1,2} ?-?|table of contents)$\n?/gim;
 
-/** What a report says under one item, up to the next item, the legal caution or the signatures. Empty if nothing. */
-export function itemText(report: string, item: string): string {
+/** What a report says under Item 1.05, up to the next item, the legal caution or the signatures. Empty if nothing. */
+export function itemText(report: string): string {
   const text = report.replace(/[\u200b\ufeff]/g, '').replace(/[^\S\n]+/g, ' ');
   const headings = [...text.matchAll(HEADING)];
   const below = headings.map((heading, at) => text.slice(heading.index + heading[0].length, headings[at + 1]?.index));
-  const places = headings.flatMap((heading, at) => (heading[1]?.replace(/\s/g, '') === item ? [at] : []));
+  const places = headings.flatMap((heading, at) => (heading[1]?.replace(/\s/g, '') === INCIDENT_ITEM ? [at] : []));
   // A table of contents repeats the heading, with at most a page number under it.
   const own = places.map((at) => readSection(below[at] ?? '')).filter(Boolean);
   if (own.length > 0) return own.join('\n');

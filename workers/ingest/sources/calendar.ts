@@ -8,7 +8,12 @@ export function monthsBetween(from: string, to: string): string[] {
   return months;
 }
 
-/** The day, as `YYYY-MM-DD`, that is some days from an ISO date or time. */
+/** The day of an ISO time in UTC, as `YYYY-MM-DD`. */
+export function dayOf(time: string): string {
+  return time.slice(0, 10);
+}
+
+/** The day that is some days from an ISO date or time. */
 export function addDays(time: string, days: number): string {
-  return new Date(Date.parse(time) + days * 86_400_000).toISOString().slice(0, 10);
+  return dayOf(new Date(Date.parse(time) + days * 86_400_000).toISOString());
 }
