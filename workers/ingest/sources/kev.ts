@@ -8,6 +8,7 @@ import { wrongFile } from '../read/wrong-file.ts';
 import type { InputFile, Parsed, Source } from '../source.ts';
 import { address } from '../sync/setting.ts';
 import { wholeFile } from '../sync/whole-file.ts';
+import { oneLine } from './one-line.ts';
 
 type Entry = Exclude<JsonPart, { member: string }>;
 
@@ -92,10 +93,10 @@ function readEntry(id: string, item: Record<string, unknown>, editionAt: string)
   const reason = findFault(item);
   if (reason) return { rejected: { where: id, reason } };
   const data: KevFact = {
-    vendor: readWords(item.vendorProject),
-    product: readWords(item.product),
-    title: readWords(item.vulnerabilityName),
-    description: readWords(item.shortDescription),
+    vendor: oneLine(item.vendorProject) || null,
+    product: oneLine(item.product) || null,
+    title: oneLine(item.vulnerabilityName) || null,
+    description: oneLine(item.shortDescription) || null,
     cwes: [
       ...new Set(
         JSON.stringify(item.cwes ?? [])
@@ -103,12 +104,12 @@ function readEntry(id: string, item: Record<string, unknown>, editionAt: string)
           .match(/CWE-\d+/g),
       ),
     ],
-    urls: readLinks(readWords(item.notes) ?? ''),
+    urls: readLinks(oneLine(item.notes)),
     entry: {
       added_at: readIsoTime(item.dateAdded),
       due_at: readIsoTime(item.dueDate),
-      required_action: readWords(item.requiredAction),
-      ransomware: readWords(item.knownRansomwareCampaignUse)?.toLowerCase() === 'known',
+      required_action: oneLine(item.requiredAction) || null,
+      ransomware: oneLine(item.knownRansomwareCampaignUse).toLowerCase() === 'known',
     },
   };
   return { fact: { feed: 'cves', id, revisedAt: null, editionAt, data } };
@@ -118,14 +119,10 @@ function findFault(item: Record<string, unknown>): string | undefined {
   const badDate = ['dateAdded', 'dueDate'].find((field) => item[field] && !readIsoTime(item[field]));
   if (badDate) return `${badDate} is not a date as YYYY-MM-DD: ${showValue(item[badDate])}`;
   const use = item.knownRansomwareCampaignUse;
-  if (use && !/^\s*(un)?known\s*$/i.test(readWords(use) ?? '')) {
+  if (use && !/^\s*(un)?known\s*$/i.test(oneLine(use))) {
     return `knownRansomwareCampaignUse is neither Known nor Unknown: ${showValue(use)}`;
   }
   return undefined;
-}
-
-function readWords(value: unknown): string | null {
-  return (typeof value === 'string' && value.toWellFormed().replace(/\s+/g, ' ').trim()) || null;
 }
 
 /** Notes are prose in which links are parted by spaces, semicolons or commas. */

@@ -4,6 +4,7 @@ import { readIsoTime } from '../../../../shared/time.ts';
 import { type BreachFact, breachFact, toSummary } from '../../../catalogue/breaches/fact.ts';
 import { showValue } from '../../read/values.ts';
 import type { Parsed } from '../../source.ts';
+import { oneLine } from '../one-line.ts';
 
 type Entry = Record<string, unknown>;
 
@@ -11,7 +12,7 @@ const DATES = ['AddedDate', 'BreachDate', 'ModifiedDate'];
 const HEARSAY_FLAGS = ['IsFabricated', 'IsSpamList', 'IsMalware', 'IsStealerLog'];
 
 export function readEntry(entry: Entry, position: number): Parsed<BreachFact> {
-  const name = readWords(entry.Name);
+  const name = oneLine(entry.Name);
   if (!name || !/^[^\s/]{1,200}$/.test(name)) {
     return {
       rejected: { where: `entry ${position}`, reason: `Name is not a breach's name: ${showValue(entry.Name)}` },
@@ -21,13 +22,13 @@ export function readEntry(entry: Entry, position: number): Parsed<BreachFact> {
   if (reason) return { rejected: { where: name, reason } };
   const data: BreachFact = {
     source: 'hibp',
-    organization: readWords(entry.Title) || name,
+    organization: oneLine(entry.Title) || name,
     summary: typeof entry.Description === 'string' ? toSummary(htmlToText(entry.Description)) : null,
-    domain: readDomain(readWords(entry.Domain)),
+    domain: readDomain(oneLine(entry.Domain)),
     disclosed_at: readIsoTime(entry.AddedDate),
     occurred_at: readIsoTime(entry.BreachDate),
     records_affected: (entry.PwnCount as number | undefined) ?? null,
-    data_classes: [...new Set(((entry.DataClasses ?? []) as unknown[]).map(readWords).filter(Boolean))],
+    data_classes: [...new Set(((entry.DataClasses ?? []) as unknown[]).map(oneLine).filter(Boolean))],
     verified: entry.IsVerified === true,
     url: `https://haveibeenpwned.com/Breach/${encodeURIComponent(name)}`,
     isHearsay: entry.IsVerified !== true || HEARSAY_FLAGS.some((flag) => entry[flag]),
@@ -46,8 +47,4 @@ function findFault(entry: Entry): string | undefined {
     faulty(['DataClasses'], 'a list', Array.isArray) ??
     faulty(['IsVerified', ...HEARSAY_FLAGS], 'true or false', (value) => typeof value === 'boolean')
   );
-}
-
-function readWords(value: unknown): string {
-  return typeof value === 'string' ? value.toWellFormed().replace(/\s+/g, ' ').trim() : '';
 }

@@ -8,6 +8,7 @@ import { cutShort } from '../../read/bad-file.ts';
 import { readWhole } from '../../read/text.ts';
 import { wrongFile } from '../../read/wrong-file.ts';
 import type { InputFile } from '../../source.ts';
+import { oneLine } from '../one-line.ts';
 
 export interface Card {
   title: string;
@@ -67,7 +68,7 @@ function toCard(card: Element): Card {
   // The visible title may end in dots and be shortened, and the attribute is broken by a quotation mark in it.
   const titles = [textOf(one(TITLE, card)), ...links.flatMap((link) => [textOf(link), link.attribs.title ?? ''])];
   const title = titles
-    .map((text) => oneLine(text).replace(/(?:\.{3}|…)$/, ''))
+    .map((text) => oneLine(text.normalize()).replace(/(?:\.{3}|…)$/, ''))
     .reduce((best, other) => (other.length > best.length ? other : best));
   return { title, link: links[0]?.attribs.href ?? '', dateline: textOf(one(CARD_DATE, card)) };
 }
@@ -92,8 +93,4 @@ function all(selector: string, within: AnyNode): Element[] {
 
 function textOf(element: Element | null): string {
   return element ? htmlToText(getOuterHTML(element)).normalize() : '';
-}
-
-function oneLine(text: string): string {
-  return text.normalize().replace(/\s+/g, ' ').trim();
 }

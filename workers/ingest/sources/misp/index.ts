@@ -6,6 +6,7 @@ import { wrongFile } from '../../read/wrong-file.ts';
 import type { InputFile, Parsed, Source } from '../../source.ts';
 import { address } from '../../sync/setting.ts';
 import { wholeFile } from '../../sync/whole-file.ts';
+import { oneLine } from '../one-line.ts';
 import { findProfiles, type GalaxyEntry } from './profiles.ts';
 
 const EXPECTED = "MISP's ransomware galaxy (clusters/ransomware.json)";
@@ -57,7 +58,7 @@ async function readCluster(file: InputFile): Promise<{ values: unknown[]; versio
 
 function readEntry(value: unknown): GalaxyEntry | { fault: string } {
   if (!isObject(value)) return { fault: `it is not an object: ${showValue(value)}` };
-  const [name] = typeof value.value === 'string' ? readTexts(value.value) : [];
+  const name = oneLine(value.value);
   if (!name) return { fault: `value is not a name: ${showValue(value.value)}` };
   const meta = isObject(value.meta) ? value.meta : {};
   const { description } = value;
@@ -72,6 +73,5 @@ function readEntry(value: unknown): GalaxyEntry | { fault: string } {
 
 /** A list of texts, or one text alone. */
 function readTexts(value: unknown): string[] {
-  const texts = [value].flat().filter((one) => typeof one === 'string');
-  return texts.map((text) => text.toWellFormed().replace(/\s+/g, ' ').trim()).filter(Boolean);
+  return [value].flat().map(oneLine).filter(Boolean);
 }

@@ -9,6 +9,7 @@ import { badFile, cutShort } from '../../read/bad-file.ts';
 import { readWhole } from '../../read/text.ts';
 import { wrongFile } from '../../read/wrong-file.ts';
 import type { InputFile, Parsed } from '../../source.ts';
+import { oneLine } from '../one-line.ts';
 import { describeFiling, type Filing } from './filing.ts';
 import { itemText } from './item-text.ts';
 
@@ -33,7 +34,7 @@ function readCover(html: string, accession: string): Filing | null {
   const page = parseDocument(html);
   const tagged = (name: string): string => {
     const element = selectOne<AnyNode, Element>(`[name="dei:${name}"]`, page);
-    return element ? textContent(element).replace(/\s+/g, ' ').trim() : '';
+    return oneLine(element && textContent(element));
   };
   const [registrant, cik] = [tagged('EntityRegistrantName'), tagged('EntityCentralIndexKey')];
   return registrant && /^\d+$/.test(cik) ? { accession, cik, registrant, form: tagged('DocumentType') || '8-K' } : null;

@@ -4,6 +4,7 @@ import { badFile } from '../../read/bad-file.ts';
 import { isObject, showValue } from '../../read/values.ts';
 import { wrongFile } from '../../read/wrong-file.ts';
 import type { InputFile, Parsed } from '../../source.ts';
+import { oneLine } from '../one-line.ts';
 import { accessionIn, describeFiling, type Filing } from './filing.ts';
 
 interface SearchPage {
@@ -48,7 +49,7 @@ export function toHit(raw: unknown): Hit | string | null {
   if (!accession) return `adsh is not an accession number: ${showValue(adsh)}`;
   const [cik = ''] = listOf(ciks);
   if (!/^\d{1,10}$/.test(cik)) return `${accession} has no CIK: ciks is ${showValue(ciks)}`;
-  const registrant = listOf(names)[0]?.replace(TICKERS_AND_CIK, '').replace(/\s+/g, ' ').trim();
+  const registrant = oneLine(listOf(names)[0]?.replace(TICKERS_AND_CIK, ''));
   if (!registrant) return `${accession} names no company: display_names is ${showValue(names)}`;
   const filedAt = readIsoTime(date);
   if (!filedAt) return `${accession} has no date as YYYY-MM-DD: file_date is ${showValue(date)}`;
