@@ -46,6 +46,13 @@ test.each(['data/77/000000007725000001/report.htm', '0000000077-25-000001.html']
   },
 );
 
+test('a report in Windows-1252 keeps its quotation marks', async () => {
+  const bytes = Buffer.from(SEC_REPORT.replace('intruder', '\x93intruder\x94'), 'latin1');
+  expect(await collect(sec.parse({ ...fileOf(bytes), name: '0000000077-25-000001.htm' }))).toMatchObject([
+    { fact: { data: { summary: expect.stringContaining('An “intruder” entered') } } },
+  ]);
+});
+
 test.each([
   'Item 1.05\nMaterial Cybersecurity Incident.\nWe were hit.\nItem 7.01 Other\nMore.',
   'ITEM\n1.05 MATERIAL CYBERSECURITY INCIDENTS\nWe were hit.\nSIGNATURE\nA name',

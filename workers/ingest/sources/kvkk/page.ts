@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { selectAll, selectOne } from 'css-select';
 import type { AnyNode, Element } from 'domhandler';
 import { getOuterHTML } from 'domutils';
@@ -8,6 +7,7 @@ import { cutShort } from '../../read/bad-file.ts';
 import { readWhole } from '../../read/text.ts';
 import { wrongFile } from '../../read/wrong-file.ts';
 import type { InputFile } from '../../source.ts';
+import { decodeText } from '../decode-text.ts';
 import { oneLine } from '../one-line.ts';
 
 export interface Card {
@@ -34,8 +34,7 @@ const DETAIL_DATE = '.news__detail-head-meta, .blog-post-inner .small-text';
 const NOTICE_LINK = 'a[href*="Icerik/" i]';
 
 export async function readPage(file: InputFile): Promise<ListPage | DetailPage> {
-  const bytes = await readWhole(file);
-  const html = new TextDecoder(isUtf8(bytes) ? 'utf-8' : 'windows-1254').decode(bytes);
+  const html = decodeText(await readWhole(file), 'windows-1254');
   const root = parseDocument(html);
   const article = one('.news__detail-article', root) ?? oldArticle(root);
   const page = article ? readDetailPage(root, article) : readListPage(root);

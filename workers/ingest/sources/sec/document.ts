@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { selectOne } from 'css-select';
 import type { AnyNode, Element } from 'domhandler';
 import { textContent } from 'domutils';
@@ -9,14 +8,14 @@ import { badFile, cutShort } from '../../read/bad-file.ts';
 import { readWhole } from '../../read/text.ts';
 import { wrongFile } from '../../read/wrong-file.ts';
 import type { InputFile, Parsed } from '../../source.ts';
+import { decodeText } from '../decode-text.ts';
 import { oneLine } from '../one-line.ts';
 import { describeFiling, type Filing } from './filing.ts';
 import { itemText } from './item-text.ts';
 
 /** A report's document does not hold its own accession number, so that comes from its path. */
 export async function readDocument(file: InputFile, accession: string | null): Promise<Parsed<BreachFact>> {
-  const bytes = await readWhole(file);
-  const html = new TextDecoder(isUtf8(bytes) ? 'utf-8' : 'windows-1252').decode(bytes);
+  const html = decodeText(await readWhole(file), 'windows-1252');
   const text = htmlToText(html);
   if (!/\bform\s+8\W?K\b|^item\s*\d\.\d\d/im.test(text)) throw wrongFile(file, 'a Form 8-K or a search answer', html);
   if (!/<\/(?:body|html)\s*>/i.test(html)) throw cutShort(file, 'its HTML is never closed');

@@ -1,8 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import { badFile, cutShort } from '../../read/bad-file.ts';
 import { readWhole } from '../../read/text.ts';
 import { wrongFile } from '../../read/wrong-file.ts';
 import type { InputFile } from '../../source.ts';
+import { decodeText } from '../decode-text.ts';
 
 const PROLOGUE = /<\?[^>]*>|<!--[\s\S]*?-->|<!doctype[^>[]*(?:\[[^\]]*\])?\s*>/gi;
 const ROOT = /^\s*<((?:\w+:)?(?:rss|feed|rdf))[\s>]/i;
@@ -19,14 +19,11 @@ export async function readFeedText(file: InputFile): Promise<string> {
   return text;
 }
 
-/** Text in another encoding is hardly ever valid UTF-8, while a declaration often outlives a conversion. */
+/** The declared encoding is only a fallback, as a declaration often outlives a conversion. */
 function decode(file: InputFile, bytes: Buffer): string {
-  if (isUtf8(bytes)) return bytes.toString();
   const encoding = DECLARED_ENCODING.exec(bytes.toString('latin1', 0, 200))?.[1] ?? 'utf-8';
   try {
-    const decoder = new TextDecoder(encoding);
-    // Unless it streams, Node takes a shortcut that loses the quotes and dashes of Windows-1252.
-    return decoder.decode(bytes, { stream: true }) + decoder.decode();
+    return decodeText(bytes, encoding);
   } catch (error) {
     throw badFile(file, `declares an unknown encoding: ${JSON.stringify(encoding)}`, error);
   }
