@@ -1,12 +1,11 @@
-import { ThreatsealError } from '../../../shared/errors.ts';
-import { repeat } from '../../../shared/server/repeat.ts';
-import { type Lease, type SyncMemory, takeLease } from '../../catalogue/source-state.ts';
+import { takeLease } from '../../catalogue/source-state.ts';
 import { recordRun } from '../../catalogue/status.ts';
 import type { Store } from '../../catalogue/store.ts';
 import type { LoadEvents } from '../loader.ts';
 import { describeSize } from '../read/bad-file.ts';
 import type { Counts } from '../tally.ts';
 import { driveFetcher, type Failure, type Journal } from './drive-fetcher.ts';
+import { holdLease } from './hold-lease.ts';
 import { createIntake } from './intake.ts';
 import type { Network } from './network.ts';
 import { createPace } from './pace.ts';
@@ -15,7 +14,6 @@ import { createSpool } from './spool.ts';
 import type { Line } from './transfer.ts';
 import { describeFailures, isOffline, retryDelayMs } from './verdict.ts';
 
-const RENEW_MS = 2000;
 /** A run that was killed is resumed at once; one that keeps killing its process must not download for ever. */
 const PROMPT_RESUMES = 3;
 
@@ -47,7 +45,7 @@ export async function runSource(request: SyncRequest): Promise<SyncResult | null
   request.signal.throwIfAborted();
   const lease = await takeLease(store, plan.source.name, when === 'now' ? null : new Date(network.now()));
   if (!lease) return null;
-  const { signal, save, release } = hold(lease, request.signal);
+  const { signal, save, release } = holdLease(lease, request.signal);
   try {
     return await runAndRecord(
       { ...request, signal },
@@ -56,36 +54,6 @@ export async function runSource(request: SyncRequest): Promise<SyncResult | null
   } finally {
     await release();
   }
-}
-
-/** Renews the lease. The signal also aborts if it is lost, as after a long freeze. */
-function hold(
-  lease: Lease,
-  stop: AbortSignal,
-): { signal: AbortSignal; save: Journal['save']; release(): Promise<void> } {
-  const ending = new AbortController();
-  const end = (): void => ending.abort(stop.reason);
-  stop.addEventListener('abort', end);
-  if (stop.aborted) end();
-
-  async function save(changes: SyncMemory): Promise<void> {
-    if (await lease.save(changes)) return;
-    ending.abort(new ThreatsealError('service_failed', 'Another process has taken this run over.'));
-    throw ending.signal.reason;
-  }
-
-  // A renewal that fails is made good by the next, or the lease lapses.
-  const stopRenewing = repeat(
-    RENEW_MS,
-    () => save({}),
-    () => {},
-  );
-  async function release(): Promise<void> {
-    stop.removeEventListener('abort', end);
-    await stopRenewing();
-    await lease.release();
-  }
-  return { signal: ending.signal, save, release };
 }
 
 async function runAndRecord(request: SyncRequest, journal: Journal): Promise<SyncResult> {
