@@ -1,4 +1,4 @@
-import { corpusPath } from '../support/corpus.ts';
+import { corpusPath } from '../support/corpus-paths.ts';
 
 const IMPORTS: Record<string, string[]> = {
   cvelist: ['vuln/cve5/vulnrichment-2025-01-24.tar.gz', 'vuln/cve5/cvelist-critical-2025-08-09.reserialised.tar.gz'],

@@ -15,10 +15,14 @@ import { kill, startCommand, whenReady } from './role.ts';
 export const QUOTA = 1e9;
 export type Cluster = Awaited<ReturnType<typeof openCluster>>;
 
-/** A MongoDB and a Redis of the caller's own, free to be stopped, frozen or wiped. Every source is off. */
-export async function openCluster() {
+/**
+ * A MongoDB and a Redis of the caller's own, free to be stopped, frozen or wiped. Every source is off.
+ * Their data is thrown away at the end, unless it is in `keptFolder`.
+ */
+export async function openCluster(keptFolder?: string) {
   const programs = await findServerPrograms(['mongod', 'redis-server'], console.error);
-  const folder = mkdtempSync(join(tmpdir(), 'threatseal-faults-'));
+  const folder = keptFolder ?? mkdtempSync(join(tmpdir(), 'threatseal-faults-'));
+  const signingKeyFile = join(folder, 'signing-key.pem');
   const newMongo = (port?: number) => startMongo({ program: programs.mongod, directory: join(folder, 'mongo'), port });
   const newRedis = (port?: number) =>
     startRedis({ program: programs['redis-server'], directory: join(folder, 'redis'), port });
@@ -37,8 +41,8 @@ export async function openCluster() {
   const commands: Tethered[] = [];
   let publicKey: KeyObject | undefined;
 
-  function launch(args: string[], env: Record<string, string> = {}) {
-    commands.push(startCommand(args, folder, { ...settings, ...env }));
+  function launch(args: string[], env: Record<string, string> = {}, script?: string) {
+    commands.push(startCommand(args, folder, { ...settings, ...env }, script));
     return commands.at(-1)!;
   }
 
@@ -57,6 +61,7 @@ export async function openCluster() {
     servers,
     db,
     redis,
+    signingKeyFile,
     launch,
     run,
     save,
@@ -72,15 +77,15 @@ export async function openCluster() {
       servers[name] = await { mongo: newMongo, redis: newRedis }[name](servers[name].port);
     },
     isSigned({ manifest, signature }: any) {
-      publicKey ??= createPublicKey(readFileSync(join(folder, 'signing-key.pem')));
+      publicKey ??= createPublicKey(readFileSync(signingKeyFile));
       return verify(null, Buffer.from(canonicalize(manifest)!), publicKey, Buffer.from(signature, 'base64'));
     },
     async close() {
       redis.disconnect();
       await Promise.all(commands.filter((command) => command.running()).map(kill));
       await db.client.close();
-      for (const server of Object.values(servers)) await kill(server).catch(() => {});
-      rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+      for (const server of Object.values(servers)) await (keptFolder ? server.stop() : kill(server).catch(() => {}));
+      if (!keptFolder) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
     },
   };
 }

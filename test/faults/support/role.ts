@@ -9,12 +9,12 @@ import { startTethered, type Tethered } from '../../../cli/servers/tether.ts';
 const MAIN = fileURLToPath(new URL('../../../dist/cli/main.js', import.meta.url));
 const START_LIMIT_MS = 90_000;
 
-export type Role = Tethered & { port: number };
+export type Role = Tethered & { port: number; engine?: string };
 
 /** The built executable, away from the developer's settings and `.env`. It outlives a test, but never this process. */
-export function startCommand(args: string[], folder: string, env: Record<string, string>) {
+export function startCommand(args: string[], folder: string, env: Record<string, string>, script = MAIN) {
   const { PATH, HOME, TZ, THREATSEAL_CACHE_DIR } = process.env;
-  const inFolder = ['-c', 'cd "$0" && exec "$@"', folder, process.execPath, MAIN, ...args];
+  const inFolder = ['-c', 'cd "$0" && exec "$@"', folder, process.execPath, script, ...args];
   const log = join(folder, `${randomUUID()}.log`);
   return startTethered('/bin/sh', inFolder, log, { PATH, HOME, TZ, THREATSEAL_CACHE_DIR, ...env });
 }
@@ -22,7 +22,9 @@ export function startCommand(args: string[], folder: string, env: Record<string,
 export async function whenReady(command: Tethered): Promise<Role> {
   for (const deadline = Date.now() + START_LIMIT_MS; command.running() && Date.now() < deadline; await sleep(50)) {
     const line = command.output().find((text) => text.endsWith('is ready"}'));
-    if (line) return { ...command, port: JSON.parse(line).port };
+    if (!line) continue;
+    const { port, engine } = JSON.parse(line);
+    return { ...command, port, engine };
   }
   throw new Error(`It did not become ready:\n${command.output().join('\n')}`);
 }
