@@ -1,7 +1,7 @@
 import { BASE_PATH } from '../../shared/contract/routes.ts';
 import { words } from '../../shared/names/fold.ts';
 import type { Store } from '../../workers/catalogue/store.ts';
-import { seededRandom } from './random.ts';
+import { seededRandom } from '../support/random.ts';
 
 const CVES = `${BASE_PATH}/intel/cves`;
 const SAMPLED_RECORDS = 20_000;

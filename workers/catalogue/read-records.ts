@@ -2,6 +2,7 @@ import type { Feed } from '../../shared/contract/feeds.ts';
 import type { Canonical } from '../../shared/envelope/canonical.ts';
 import { batched } from '../../shared/server/batch.ts';
 import { servedText } from './overlays.ts';
+import { readAhead } from './read-ahead.ts';
 import { type RecordDocument, recordKey, type Store } from './store.ts';
 
 /** One form of a record as ready text; null for a deleted record. */
@@ -31,15 +32,16 @@ export function createTextReader(store: Store, form: 'item' | 'full'): ReadTexts
 
 export type SearchEntry = Pick<RecordDocument, 'id' | 'seq' | 'hash' | 'search' | 'overlay'>;
 
-/** A feed's records and tombstones written after `seq`, in the order of writing. */
-export function searchEntriesAfter(store: Store, feed: Feed, seq: number): AsyncIterable<SearchEntry> {
-  return store.records.find<SearchEntry>(
+/** A feed's records and tombstones written after `seq`, in the order of writing, in batches. */
+export function searchEntriesAfter(store: Store, feed: Feed, seq: number): AsyncIterable<SearchEntry[]> {
+  const cursor = store.records.find<SearchEntry>(
     { seq: { $gt: seq }, feed },
     {
       projection: { _id: 0, id: 1, seq: 1, hash: 1, search: 1, overlay: 1 },
       sort: { seq: 1 },
       hint: { seq: 1 },
-      batchSize: 2000,
+      batchSize: 1000,
     },
   );
+  return readAhead(cursor);
 }

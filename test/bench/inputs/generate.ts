@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { seededRandom } from '../../support/random.ts';
 import { cveRecord, epssFile, kevFile } from '../../support/upstream-records.ts';
-import { seededRandom } from '../random.ts';
 import { nvdFeed, type WriteInputs, writeCveArchive, writeGzipped } from './inputs.ts';
 
 const RECORDS_PER_FEED = 10_000;

@@ -1,20 +1,19 @@
-import type { TypedFastBitSet } from 'typedfastbitset';
-import type { QueryNode } from '../../../shared/query/node.ts';
-import { type CveIndex, NO_VALUE } from './cve-index.ts';
+import type { Bound, QueryNode } from '../../../shared/query/node.ts';
+import type { CveIndex } from './cve-index.ts';
 import type { Postings } from './postings.ts';
+import { addAll, keep, keepBetween, type Slots } from './slots.ts';
 
-type Slots = TypedFastBitSet;
 type Node<Type> = Extract<QueryNode, { type: Type }>;
 
 /** The slots that match. Rejected records are left out, unless the query asks for them by id or by state. */
 export function findMatches(index: CveIndex, query: QueryNode): Slots {
-  const eligible = index.listed.clone();
+  const eligible = index.copyOf(index.listed);
   admitRejected(index, query, eligible, false);
   return narrow(index, query, eligible);
 }
 
 function admitRejected(index: CveIndex, node: QueryNode, eligible: Slots, isNegated: boolean): void {
-  if (node.type === 'state') eligible.union(index.live);
+  if (node.type === 'state') addAll(eligible, index.live);
   else if (node.type === 'ids' && !isNegated) eligible.union(withIds(index, node.ids));
   else if (node.type === 'not') admitRejected(index, node.part, eligible, !isNegated);
   else if ('parts' in node) for (const part of node.parts) admitRejected(index, part, eligible, isNegated);
@@ -42,7 +41,7 @@ function narrow(index: CveIndex, node: QueryNode, slots: Slots): Slots {
     case 'range':
       return narrowToRange(index, node, slots);
     case 'text':
-      return narrowToText(index, node, slots);
+      return index.words.narrow(slots, node.words, node.isPrefix);
   }
 }
 
@@ -61,21 +60,13 @@ function narrowToAny(index: CveIndex, parts: QueryNode[], slots: Slots): Slots {
 }
 
 function narrowToRange(index: CveIndex, { column, from, to }: Node<'range'>, slots: Slots): Slots {
-  const values = index.columns[column];
-  const [low, high] = [from?.value ?? NO_VALUE, to?.value ?? Number.POSITIVE_INFINITY];
-  const [withLow, withHigh] = [from?.inclusive ?? false, to?.inclusive ?? false];
-  return keep(slots, (slot) => {
-    const value = values[slot] as number;
-    return (value > low || (withLow && value === low)) && (value < high || (withHigh && value === high));
-  });
+  const [low, high] = [from ? within(from, 1) : -Number.MAX_VALUE, to ? within(to, -1) : Number.MAX_VALUE];
+  return keepBetween(slots, index.columns[column], low, high);
 }
 
-function narrowToText(index: CveIndex, { words, isPrefix }: Node<'text'>, slots: Slots): Slots {
-  const numbers = words.map((word, place) => index.words.lookUp(word, isPrefix && place === words.length - 1));
-  for (const choices of numbers) slots.intersection(index.words.addSlotsOf(choices, index.newSet()));
-  if (words.length === 1) return slots;
-  const [leading, last] = [numbers.slice(0, -1).flat(), new Set(numbers.at(-1))];
-  return keep(slots, (slot) => index.words.hasPhrase(slot, leading, last));
+/** The outermost number that a bound lets in. */
+function within({ value, inclusive }: Bound, inwards: 1 | -1): number {
+  return inclusive ? value : value + inwards * Math.max(Math.abs(value) * Number.EPSILON, Number.MIN_VALUE);
 }
 
 function withIds(index: CveIndex, ids: string[]): Slots {
@@ -88,11 +79,4 @@ function inAny(index: CveIndex, lists: Array<Postings | undefined>): Slots {
   const set = index.newSet();
   for (const postings of lists) postings?.addTo(set);
   return set;
-}
-
-function keep(slots: Slots, holds: (slot: number) => boolean): Slots {
-  slots.forEach((slot) => {
-    if (!holds(slot)) slots.remove(slot);
-  });
-  return slots;
 }

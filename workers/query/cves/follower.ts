@@ -64,7 +64,7 @@ export async function followCatalogue(store: Store): Promise<Follower> {
 async function load(store: Store): Promise<Position> {
   const index = new CveIndex();
   const head = await readHead(store);
-  for await (const entry of searchEntriesAfter(store, 'cves', 0)) index.apply(entry);
+  await applyAfter(store, index, 0);
   // The first page sorts the whole index, which a caller should not have to wait for.
   index.page(index.listed, 0, 1);
   return { index, head };
@@ -75,6 +75,10 @@ async function advance(store: Store, position: Position): Promise<Position> {
   if (head.token === position.head.token) return position;
   if (!(await isInHistory(store, position.head))) return load(store);
   // The scan may run past `head`. What it meets there is met again next time, and skipped.
-  for await (const entry of searchEntriesAfter(store, 'cves', position.head.seq)) position.index.apply(entry);
+  await applyAfter(store, position.index, position.head.seq);
   return { index: position.index, head };
+}
+
+async function applyAfter(store: Store, index: CveIndex, seq: number): Promise<void> {
+  for await (const entries of searchEntriesAfter(store, 'cves', seq)) for (const entry of entries) index.apply(entry);
 }

@@ -1,42 +1,55 @@
-import type { TypedFastBitSet } from 'typedfastbitset';
 import { compareText } from '../../../shared/text.ts';
+import { noSlots, type Slots } from './slots.ts';
 
-/** Up to this many matches are sorted by rank; more are found quicker by walking the order. */
-const SORT_UP_TO = 2000;
+/** Ranking one match costs about as much as this many steps along the order. */
+const STEPS_PER_MATCH = 8;
 
 /** The live slots, newest first and undated last, with the higher id first in a tie. */
 export class Ordering {
   private readonly ids: string[];
   private readonly published: number[];
-  private readonly live: TypedFastBitSet;
+  private readonly live: Slots;
   private order = new Uint32Array(0);
   /** Each slot's place in `order`. */
   private rank = new Uint32Array(0);
   private version = 0;
 
-  constructor(ids: string[], published: number[], live: TypedFastBitSet) {
+  constructor(ids: string[], published: number[], live: Slots) {
     this.ids = ids;
     this.published = published;
     this.live = live;
   }
 
-  page(matches: TypedFastBitSet, total: number, offset: number, limit: number, version: number): number[] {
+  page(matches: Slots, total: number, offset: number, limit: number, version: number): number[] {
     if (version !== this.version) this.absorbChanges();
     this.version = version;
-    if (total > SORT_UP_TO) return this.walk(matches, offset, Math.min(limit, total - offset));
-    const ranks = Uint32Array.from(matches.array(), (slot) => this.rank[slot] as number).sort();
-    return Array.from(ranks.subarray(offset, offset + limit), (rank) => this.order[rank] as number);
+    const count = Math.min(limit, total - offset);
+    return this.walk(matches, offset, count, total * STEPS_PER_MATCH) ?? this.pickByRank(matches, offset, count);
   }
 
-  private walk(matches: TypedFastBitSet, offset: number, count: number): number[] {
+  /** Quick when the matches are many and evenly spread. Null if the page does not lie within so many steps. */
+  private walk({ words }: Slots, offset: number, count: number, steps: number): number[] | null {
     const { order } = this;
     const page: number[] = [];
-    let skipped = 0;
-    for (let place = 0; place < order.length && page.length < count; place++) {
+    let met = 0;
+    for (let place = 0, end = Math.min(steps, order.length); place < end; place++) {
       const slot = order[place] as number;
-      if (matches.has(slot) && skipped++ >= offset) page.push(slot);
+      const isMatch = ((words[slot >>> 5] as number) >>> slot) & 1;
+      met += isMatch;
+      if (met > offset && isMatch && page.push(slot) === count) return page;
     }
-    return page;
+    return null;
+  }
+
+  private pickByRank(matches: Slots, offset: number, count: number): number[] {
+    const ranks = noSlots(this.order.length);
+    matches.forEach((slot) => {
+      ranks.add(this.rank[slot] as number);
+    });
+    return ranks
+      .array()
+      .slice(offset, offset + count)
+      .map((rank) => this.order[rank] as number);
   }
 
   /** Sorts only the new slots and merges them in, so that keeping up with an import stays cheap. */

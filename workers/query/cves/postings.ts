@@ -1,37 +1,56 @@
 import { TypedFastBitSet } from 'typedfastbitset';
+import { addAll, type Slots } from './slots.ts';
 
-/** A list this long is also kept as a bitset, which is then no larger and far quicker to combine. */
+/** A typed array costs about 200 bytes before it holds anything, and most lists are very short. */
+const TYPED_FROM = 24;
+/** A list this long becomes a bitset, which is then about as small and far quicker to combine. */
 const DENSE_FROM = 8192;
 
-/** The slots of the records that have some term, in ascending order. */
+/** The slots of the records that have some term. */
 export class Postings {
-  private slots = new Uint32Array(2);
+  private list: number[] | Uint32Array = [];
   private length = 0;
-  private dense: TypedFastBitSet | null = null;
+  private dense: Slots | null = null;
+
+  get isDense(): boolean {
+    return this.dense !== null;
+  }
 
   /** Slots arrive in ascending order; a repeat of the last is ignored. */
   add(slot: number): void {
-    if (this.length > 0 && this.slots[this.length - 1] === slot) return;
-    if (this.length === this.slots.length) {
-      const grown = new Uint32Array(Math.ceil(this.length * 1.5) + 2);
-      grown.set(this.slots);
-      this.slots = grown;
-    }
-    this.slots[this.length++] = slot;
-    this.dense?.add(slot);
+    if (this.dense) this.dense.add(slot);
+    else if (this.length === 0 || this.list[this.length - 1] !== slot) this.append(slot);
   }
 
   visit(visitor: (slot: number) => void): void {
-    for (let index = 0; index < this.length; index++) visitor(this.slots[index] as number);
+    this.dense?.forEach(visitor);
+    for (let index = 0; index < this.length; index++) visitor(this.list[index] as number);
   }
 
-  addTo(set: TypedFastBitSet): void {
-    if (this.length >= DENSE_FROM) {
-      this.dense ??= new TypedFastBitSet(this.slots.subarray(0, this.length));
-      set.union(this.dense);
-      return;
+  /** The set must have room for every slot. */
+  addTo(set: Slots): void {
+    if (this.dense) addAll(set, this.dense);
+    const { words } = set;
+    for (let index = 0; index < this.length; index++) {
+      const slot = this.list[index] as number;
+      words[slot >>> 5] = (words[slot >>> 5] as number) | (1 << slot);
     }
-    for (let index = 0; index < this.length; index++) set.add(this.slots[index] as number);
+  }
+
+  private append(slot: number): void {
+    if (this.length === this.list.length) this.list = this.withMoreRoom();
+    this.list[this.length++] = slot;
+    if (this.length < DENSE_FROM) return;
+    this.dense = new TypedFastBitSet(this.list.slice(0, this.length));
+    this.list = [];
+    this.length = 0;
+  }
+
+  private withMoreRoom(): number[] | Uint32Array {
+    const room = Math.ceil(this.length * 1.5) + 1;
+    const grown = room < TYPED_FROM ? new Array<number>(room) : new Uint32Array(room);
+    for (let index = 0; index < this.length; index++) grown[index] = this.list[index] as number;
+    return grown;
   }
 }
 

@@ -1,63 +1,82 @@
-import type { TypedFastBitSet } from 'typedfastbitset';
 import { PASSAGE_BREAK } from '../../catalogue/cves/search.ts';
+import { CommonPhrases, LONGEST_COMMON_PHRASE } from './common-phrases.ts';
 import { Postings } from './postings.ts';
+import { noSlots, type Slots } from './slots.ts';
+import { WordOrder } from './word-order.ts';
 
-const BLOCK_WORDS = 2 ** 20;
 /** The number that stands between two passages, where no phrase may run on. */
 const BREAK = 0;
 
-/** Which records have which words, and each record's words in order, by number, to check phrases against. */
+/** Which records have which words and phrases. Words are known by number. */
 export class WordIndex {
   private readonly numbers = new Map<string, number>([[PASSAGE_BREAK, BREAK]]);
-  /** By word number. Most words occur in one record only, and then just its slot is kept. */
+  /** By number, as are the next two. */
+  private readonly spellings = [PASSAGE_BREAK];
+  /** Most words occur in one record only, and then just its slot is kept. */
   private readonly postings: Array<Postings | number> = [-1];
+  /** See `CommonPhrases`. */
+  private readonly ranks = [0];
   /** Words by their first two characters, which narrows the search for a prefix. */
-  private readonly byStart = new Map<string, string[]>();
-  /** Fixed blocks rather than one growing array, which would be copied whole again and again. */
-  private readonly blocks: Uint32Array[] = [];
-  private blockUsed = 0;
-  /** By slot: the block, and the start and end within it. */
-  private readonly places: number[] = [];
+  private readonly byStart = new Map<string, number[]>();
+  private readonly order = new WordOrder();
+  private readonly phrases = new CommonPhrases(([first = BREAK, ...rest]) =>
+    this.narrowToPhrase(this.slotsOf([first]), [first, ...rest.slice(0, -1)], rest.slice(-1)),
+  );
+  private slotCount = 0;
 
   add(slot: number, text: string): void {
     const words = text === '' ? [] : text.split(' ');
-    const block = this.blockWithRoom(words.length);
-    this.places.push(this.blocks.length - 1, this.blockUsed, this.blockUsed + words.length);
-    for (const word of words) block[this.blockUsed++] = this.file(word, slot);
+    const numbers = this.order.append(words.length);
+    const ranks = words.map((word, place) => {
+      numbers[place] = this.file(word, slot);
+      return this.ranks[numbers[place]] as number;
+    });
+    this.slotCount = slot + 1;
+    this.phrases.add(slot, numbers, ranks);
   }
 
-  /** The numbers of the word, or of all the words that begin with it. */
-  lookUp(word: string, isPrefix: boolean): number[] {
-    const found = isPrefix ? this.wordsStarting(word) : [word];
-    return found.flatMap((one) => this.numbers.get(one) ?? []);
+  /** Keeps the slots that have these words in a row. The last may be a prefix. */
+  narrow(slots: Slots, words: string[], isPrefix: boolean): Slots {
+    const leading = words.slice(0, -1).flatMap((word) => this.numbersOf(word));
+    const last = isPrefix ? this.numbersStarting(words.at(-1) ?? '') : this.numbersOf(words.at(-1) ?? '');
+    if (leading.length < words.length - 1) return slots.intersection(noSlots(0));
+    return this.narrowToPhrase(slots, leading, last);
   }
 
-  addSlotsOf(numbers: number[], set: TypedFastBitSet): TypedFastBitSet {
+  private narrowToPhrase(slots: Slots, leading: number[], last: number[]): Slots {
+    const exact = last.length === 1 ? [...leading, ...last] : leading;
+    const whole = last.length === 1 && this.phrases.slotsOf(exact);
+    if (whole) return slots.intersection(whole);
+    for (const [start, word] of leading.entries()) {
+      const parts = [LONGEST_COMMON_PHRASE, 2].map((length) =>
+        this.phrases.slotsOf(exact.slice(start, start + length)),
+      );
+      slots.intersection(parts[0] ?? parts[1] ?? this.slotsOf([word]));
+    }
+    slots.intersection(this.slotsOf(last));
+    return leading.length === 0 ? slots : this.order.keepWithPhrase(slots, leading, new Set(last));
+  }
+
+  /** The slots that have any of these words. */
+  private slotsOf(numbers: number[]): Slots {
+    const set = noSlots(this.slotCount);
     for (const number of numbers) {
-      const postings = this.postings[number];
+      const postings = this.postings[number] as Postings | number;
       if (typeof postings === 'number') set.add(postings);
-      else postings?.addTo(set);
+      else postings.addTo(set);
     }
     return set;
   }
 
-  /** Whether the record has the `leading` words in a row, followed by one of `last`. */
-  hasPhrase(slot: number, leading: number[], last: Set<number>): boolean {
-    const block = this.blocks[this.places[3 * slot] as number] as Uint32Array;
-    const end = (this.places[3 * slot + 2] as number) - leading.length;
-    const [first] = leading;
-    for (let start = this.places[3 * slot + 1] as number; start < end; start++) {
-      if (block[start] !== first) continue;
-      let matched = 1;
-      while (matched < leading.length && block[start + matched] === leading[matched]) matched++;
-      if (matched === leading.length && last.has(block[start + matched] as number)) return true;
-    }
-    return false;
+  private numbersOf(word: string): number[] {
+    const number = this.numbers.get(word);
+    return number ? [number] : [];
   }
 
-  private wordsStarting(prefix: string): string[] {
-    if (prefix.length > 1) return this.byStart.get(prefix.slice(0, 2))?.filter((word) => word.startsWith(prefix)) ?? [];
-    return [...this.byStart].flatMap(([start, words]) => (start.startsWith(prefix) ? words : []));
+  private numbersStarting(prefix: string): number[] {
+    if (prefix.length === 1) return [...this.byStart].flatMap(([start, all]) => (start.startsWith(prefix) ? all : []));
+    const numbers = this.byStart.get(prefix.slice(0, 2)) ?? [];
+    return prefix.length === 2 ? numbers : numbers.filter((number) => this.spellings[number]?.startsWith(prefix));
   }
 
   private file(word: string, slot: number): number {
@@ -72,6 +91,7 @@ export class WordIndex {
       this.postings[number] = postings;
     }
     postings.add(slot);
+    if (postings.isDense) this.ranks[number] ||= this.phrases.rank(number);
     return number;
   }
 
@@ -80,18 +100,11 @@ export class WordIndex {
     const word = Buffer.from(piece).toString();
     const number = this.postings.push(slot) - 1;
     this.numbers.set(word, number);
+    this.spellings.push(word);
+    this.ranks.push(0);
     const siblings = this.byStart.get(word.slice(0, 2));
-    if (siblings) siblings.push(word);
-    else this.byStart.set(word.slice(0, 2), [word]);
+    if (siblings) siblings.push(number);
+    else this.byStart.set(word.slice(0, 2), [number]);
     return number;
-  }
-
-  private blockWithRoom(length: number): Uint32Array {
-    const current = this.blocks.at(-1);
-    if (current && this.blockUsed + length <= current.length) return current;
-    const block = new Uint32Array(Math.max(BLOCK_WORDS, length));
-    this.blocks.push(block);
-    this.blockUsed = 0;
-    return block;
   }
 }
