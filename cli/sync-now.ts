@@ -9,6 +9,7 @@ import { type Plan, planSources } from '../workers/ingest/sync/plan.ts';
 import { runSource, type SyncRequest, type SyncResult } from '../workers/ingest/sync/run-source.ts';
 import { type Watcher, watchRun } from '../workers/ingest/sync/watch-run.ts';
 import { type Counts, createTally } from '../workers/ingest/tally.ts';
+import { writeInThread } from '../workers/ingest/writer.ts';
 import { EXIT } from './exit.ts';
 import { keepHeapSmall } from './heap.ts';
 import { printable, printJson } from './output.ts';
@@ -31,13 +32,14 @@ export async function syncNow(context: Context, name: string | undefined, option
   const network = context.resources.keep(openNetwork(environment), ({ dispatcher }) => dispatcher.destroy());
   const store = await openStore(await context.database());
   const redis = await context.redis(FAIL_FAST);
+  const writeBatch = writeInThread(store, context);
   const progress = createProgress();
   const signal = stopSignal();
 
   const reports: Report[] = [];
   for (const plan of plans) {
     const events = watchRun(plan.source.name, redis, showOn(progress));
-    const report = await syncOne({ store, network, plan, when: 'now', events, signal }, progress);
+    const report = await syncOne({ store, network, plan, when: 'now', events, signal, writeBatch }, progress);
     reports.push(report);
     if (!options.json) console.log(printable(describe(report)));
   }

@@ -3,10 +3,11 @@ import type { Context } from '../../shared/server/context.ts';
 import { publishHead } from '../../shared/server/head.ts';
 import { FAIL_FAST } from '../../shared/server/redis.ts';
 import { openStore } from '../../workers/catalogue/store.ts';
-import { importFiles } from '../../workers/ingest/import-files.ts';
+import { type ImportEvents, importFiles } from '../../workers/ingest/import-files.ts';
 import type { Source } from '../../workers/ingest/source.ts';
 import { SOURCE_NAMES, SOURCES } from '../../workers/ingest/sources/index.ts';
-import type { Counts } from '../../workers/ingest/tally.ts';
+import { describeCounts } from '../../workers/ingest/sync/describe-counts.ts';
+import { writeInThread } from '../../workers/ingest/writer.ts';
 import { EXIT } from '../exit.ts';
 import { keepHeapSmall } from '../heap.ts';
 import { formatCount, printJson } from '../output.ts';
@@ -46,16 +47,17 @@ async function runImport(
     progress.say(problem);
   };
 
-  const result = await importFiles(store, source, paths, {
+  const events: ImportEvents = {
     async onBatch(counts, head) {
       // If Redis is away, the query workers publish the head within a second of its return.
       if (head) await publishHead(redis, head).catch(() => {});
-      progress.update(`${source.name}: ${describeCounts(counts)} so far`);
+      progress.update(`${source.name}: ${describeCounts(counts, 'full')} so far`);
     },
     onRejected: (where, reason) => report(`rejected: ${where}: ${reason}`),
     onBadFile: (message) => report(`error: ${message}`),
     onWarning: (message) => report(`warning: ${message}`),
-  }).finally(progress.clear);
+  };
+  const result = await importFiles(store, source, paths, events, writeInThread(store, context)).finally(progress.clear);
 
   if (problemCount > problems.length)
     progress.say(`… and ${formatCount(problemCount - problems.length)} more problems`);
@@ -63,17 +65,8 @@ async function runImport(
   if (options.json) printJson({ source: source.name, ...counts, failed_files: failedFiles, problems });
   else
     console.log(
-      `${source.name}: ${describeCounts(counts)}${failedFiles > 0 ? `; unreadable files: ${formatCount(failedFiles)}` : ''}`,
+      `${source.name}: ${describeCounts(counts, 'full')}${failedFiles > 0 ? `; unreadable files: ${formatCount(failedFiles)}` : ''}`,
     );
   const nothingLoaded = counts.rejected > 0 && counts.added + counts.changed + counts.unchanged + counts.held === 0;
   if (failedFiles > 0 || nothingLoaded) process.exitCode = EXIT.badInput;
-}
-
-function describeCounts(counts: Counts): string {
-  const parts = (['added', 'changed', 'unchanged', 'rejected'] as const).map(
-    (kind) => `${formatCount(counts[kind])} ${kind}`,
-  );
-  if (counts.removed > 0) parts.push(`${formatCount(counts.removed)} removed`);
-  if (counts.held > 0) parts.push(`${formatCount(counts.held)} held (no record of their own)`);
-  return parts.join(', ');
 }

@@ -10,6 +10,7 @@ import type { Servers, Settings } from './settings.ts';
 /** What a role or a command is started with. Connections that it opens are closed with its resources. */
 export interface Context {
   settings: Settings;
+  servers: Servers;
   log: Log;
   resources: Resources;
   monitor: Monitor;
@@ -21,6 +22,7 @@ export function createContext(settings: Settings, servers: Servers, log: Log, re
   const monitor = createMonitor();
   return {
     settings,
+    servers,
     log,
     resources,
     monitor,

@@ -5,6 +5,7 @@ import { createLoader, type LoadEvents } from './loader.ts';
 import { openInputs } from './read/inputs.ts';
 import type { Source } from './source.ts';
 import type { Counts } from './tally.ts';
+import type { WriteBatch } from './writer.ts';
 
 export interface ImportEvents extends LoadEvents {
   /** A file that could not be read to its end. The other files still load. */
@@ -21,8 +22,9 @@ export async function importFiles(
   source: Source,
   paths: string[],
   events: ImportEvents,
+  writeBatch?: WriteBatch,
 ): Promise<ImportResult> {
-  const loader = createLoader(store, source, events);
+  const loader = createLoader(store, source, events, writeBatch);
   let files = 0;
   let failedFiles = 0;
   for await (const input of openInputs(paths, source.accepts)) {

@@ -1,10 +1,10 @@
 import type { Head } from '../../shared/server/head.ts';
-import { applyFacts } from '../catalogue/apply-facts.ts';
 import { findWithdrawals } from '../catalogue/editions.ts';
 import { toFactDocument } from '../catalogue/fact-documents.ts';
 import { type FactDocument, type Store, splitRecordKey } from '../catalogue/store.ts';
 import type { InputFile, Source } from './source.ts';
 import { type Counts, createTally } from './tally.ts';
+import { type WriteBatch, writeHere } from './writer.ts';
 
 /** A batch is one transaction: small enough that other writers never wait long, large enough to be cheap. */
 const BATCH_FACTS = 1000;
@@ -26,10 +26,16 @@ export interface Loader {
 }
 
 /** Streams one source's files into the catalogue, parsing the next batch while the last is being written. */
-export function createLoader(store: Store, source: Source, events: LoadEvents): Loader {
+export function createLoader(
+  store: Store,
+  source: Source,
+  events: LoadEvents,
+  writeBatch: WriteBatch = writeHere(store),
+): Loader {
   const tally = createTally();
   let batch: FactDocument[] = [];
   let characters = 0;
+  let batches = 0;
   let writing: Promise<void> = Promise.resolve();
 
   async function load(file: InputFile): Promise<void> {
@@ -65,7 +71,7 @@ export function createLoader(store: Store, source: Source, events: LoadEvents): 
   }
 
   async function write(facts: FactDocument[]): Promise<void> {
-    const { outcomes, head } = await applyFacts(store, facts, source.isDrift);
+    const { outcomes, head } = await writeBatch(source, facts, ++batches);
     for (const record of new Set(facts.map((fact) => fact.record))) {
       const outcome = outcomes.get(record) ?? 'unchanged';
       if (typeof outcome === 'object') reject(splitRecordKey(record).id, outcome.rejected);

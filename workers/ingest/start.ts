@@ -11,6 +11,7 @@ import { announcePlans, canRun, type Plan, planSources } from './sync/plan.ts';
 import { createRunLog } from './sync/run-log.ts';
 import { runSource } from './sync/run-source.ts';
 import { watchRun } from './sync/watch-run.ts';
+import { writeInThread } from './writer.ts';
 
 /** Bulk sources have a queue of their own, so that they can never take a quick one's slot. */
 const LANES = [
@@ -27,6 +28,7 @@ export async function startIngestWorker(context: Context): Promise<void> {
   const network = resources.keep(openNetwork(settings.environment), ({ dispatcher }) => dispatcher.destroy());
   const store = await openStore(await context.database());
   const redis = await context.redis(FAIL_FAST);
+  const writeBatch = writeInThread(store, context);
   const runLog = createRunLog(log);
   const outage = outageReporter(log, 'Syncing');
   const stopping = new AbortController();
@@ -39,7 +41,7 @@ export async function startIngestWorker(context: Context): Promise<void> {
     if (!plan || !canRun(plan)) return;
     if (plan.fetcher.bulk && Date.now() < headStartEnds && !(await haveQuickOnesRun(store, plans))) return;
     const events = watchRun(name, redis, runLog.watcher(name));
-    const result = await runSource({ store, network, plan, when: 'if due', events, signal });
+    const result = await runSource({ store, network, plan, when: 'if due', events, signal, writeBatch });
     if (result) runLog.ended(name, result);
     outage.worked();
   }

@@ -4,6 +4,7 @@ import { createLoader, type LoadEvents } from '../loader.ts';
 import { badFile } from '../read/bad-file.ts';
 import type { InputFile, Parsed, Source } from '../source.ts';
 import type { Counts } from '../tally.ts';
+import type { WriteBatch } from '../writer.ts';
 
 /** This many rejected records in a file, and no good one, mean that upstream's format has changed. */
 const SUSPECT_REJECTIONS = 10;
@@ -18,9 +19,15 @@ export interface Intake {
   flush(): Promise<void>;
 }
 
-export function createIntake(store: Store, source: Source, events: LoadEvents, signal: AbortSignal): Intake {
+export function createIntake(
+  store: Store,
+  source: Source,
+  events: LoadEvents,
+  signal: AbortSignal,
+  writeBatch?: WriteBatch,
+): Intake {
   const alreadyParsed = new WeakMap<InputFile, Facts>();
-  const loader = createLoader(store, { ...source, parse }, events);
+  const loader = createLoader(store, { ...source, parse }, events, writeBatch);
   let last: Promise<void> = Promise.resolve();
 
   async function* parse(file: InputFile): AsyncIterable<Parsed> {

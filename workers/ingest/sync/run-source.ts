@@ -4,6 +4,7 @@ import type { Store } from '../../catalogue/store.ts';
 import type { LoadEvents } from '../loader.ts';
 import { describeSize } from '../read/bad-file.ts';
 import type { Counts } from '../tally.ts';
+import type { WriteBatch } from '../writer.ts';
 import { driveFetcher, type Failure, type Journal } from './drive-fetcher.ts';
 import { holdLease } from './hold-lease.ts';
 import { createIntake } from './intake.ts';
@@ -31,6 +32,7 @@ export interface SyncRequest {
   when: 'now' | 'if due';
   events: SyncEvents;
   signal: AbortSignal;
+  writeBatch?: WriteBatch;
 }
 
 export interface SyncResult {
@@ -86,11 +88,11 @@ async function runAndRecord(request: SyncRequest, journal: Journal): Promise<Syn
 }
 
 async function fetchAndLoad(
-  { store, network, plan, events, signal }: SyncRequest,
+  { store, network, plan, events, signal, writeBatch }: SyncRequest,
   journal: Journal,
   pauses: Map<string, number>,
 ): Promise<{ counts: Counts; failures: Failure[] }> {
-  const intake = createIntake(store, plan.source, events, signal);
+  const intake = createIntake(store, plan.source, events, signal, writeBatch);
   const pace = createPace(network, plan.fetcher.spacingMs?.(plan.settings) ?? 0, pauses, signal);
   const spool = createSpool();
   const onReceived: Line['onReceived'] = (url, bytes) => {
