@@ -1,9 +1,10 @@
 import type { Manifest } from '../shared/contract/envelope.ts';
+import { isObject } from '../shared/is-object.ts';
 import { ClientError } from './errors.ts';
 import { JustRetiredError } from './switch-over.ts';
 import { chainFrom, keyNamedBy } from './verify/endorsements.ts';
 import { DEFAULT_MAX_AGE_MS } from './verify/expectations.ts';
-import { isObject, type ParsedEnvelope } from './verify/parse-envelope.ts';
+import type { ParsedEnvelope } from './verify/parse-envelope.ts';
 import { onlyKey, parsePublicKey, type VerifyingKey } from './verify/public-key.ts';
 import { verifyEnvelope } from './verify/verify-envelope.ts';
 

@@ -1,3 +1,5 @@
+export const DAY_MS = 86_400_000;
+
 const ISO_TIME =
   /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:Z|([+-])(\d\d)(?::?(\d\d))?)?)?$/i;
 
@@ -19,7 +21,7 @@ export function readIsoTime(text: unknown): string | null {
   return new Date(time.getTime() + (sign === '+' ? -offsetMs : offsetMs)).toISOString();
 }
 
-const UNIT_MS: Record<string, number> = { h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+const UNIT_MS: Record<string, number> = { h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };
 
 /** Reads a time as callers give it: ISO 8601, Unix seconds, or an age such as `7d`. Gives an ISO time or null. */
 export function readPointInTime(text: string, now: number): string | null {

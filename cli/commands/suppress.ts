@@ -6,11 +6,9 @@ import type { Context } from '../../shared/server/context.ts';
 import { publishHead } from '../../shared/server/head.ts';
 import { FAIL_FAST } from '../../shared/server/redis.ts';
 import { newestSnapshot } from '../../shared/server/snapshot-store.ts';
-import { idFiledUnder } from '../../workers/catalogue/list-records.ts';
 import { createTextReader } from '../../workers/catalogue/read-records.ts';
 import { openStore, type Store } from '../../workers/catalogue/store.ts';
 import { listSuppressions, suppress, unsuppress } from '../../workers/catalogue/suppress.ts';
-import { term } from '../../workers/catalogue/terms.ts';
 import { findSlug } from '../../workers/query/gangs.ts';
 import { buildSnapshotNow } from '../build-snapshot.ts';
 import { printJson, printTable } from '../output.ts';
@@ -40,9 +38,9 @@ export function declareSuppress(program: Command): void {
 
 async function change(context: Context, feed: Feed, given: string, { undo, json }: Options): Promise<void> {
   const store = await openStore(await context.database());
-  const id = await findId(store, feed, given.trim());
   const redis = await context.redis(FAIL_FAST);
-  await publishHead(redis, await (undo ? unsuppress : suppress)(store, feed, id));
+  const { id, ...head } = await (undo ? unsuppress : suppress)(store, feed, await findId(store, feed, given.trim()));
+  await publishHead(redis, head);
   // A suppression withdraws the snapshot, which holds the record.
   if (!undo && (await newestSnapshot(store.db))) {
     await buildSnapshotNow(store, context.settings).catch((error) => {
@@ -58,12 +56,7 @@ async function change(context: Context, feed: Feed, given: string, { undo, json 
 /** Takes the spellings that the record's own route does. */
 async function findId(store: Store, feed: Feed, given: string): Promise<string> {
   if (feed === 'cves') return readCveId(given) ?? given;
-  if (feed === 'gangs') return findSlug(store, createTextReader(store, 'item'), given);
-  if (feed !== 'advisories') return given;
-  const folded = given.toLowerCase();
-  // A suppressed record is filed under no term.
-  const hidden = (await listSuppressions(store)).find((one) => one.feed === feed && one.id.toLowerCase() === folded);
-  return hidden?.id ?? (await idFiledUnder(store, feed, term('id', folded))) ?? given;
+  return feed === 'gangs' ? findSlug(store, createTextReader(store, 'item'), given) : given;
 }
 
 async function list(context: Context, feed: Feed | undefined, { json }: Options): Promise<void> {

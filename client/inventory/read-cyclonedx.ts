@@ -1,5 +1,6 @@
+import { isObject } from '../../shared/is-object.ts';
 import { addRow, given } from './add-row.ts';
-import { isObject, type JsonObject, listOf, textOf } from './parse-json.ts';
+import { type JsonObject, listOf, textOf } from './parse-json.ts';
 import { quote, type Reading } from './reading.ts';
 
 /** Kinds of component that have no version to be vulnerable in. */

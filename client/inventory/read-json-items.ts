@@ -1,7 +1,8 @@
+import { isObject } from '../../shared/is-object.ts';
 import { addRow, asIdentifier, type Values } from './add-row.ts';
 import { chooseColumns } from './columns.ts';
 import { FIELDS, meaningOf } from './headings.ts';
-import { isObject, type JsonObject, listOf, textOf } from './parse-json.ts';
+import { type JsonObject, listOf, textOf } from './parse-json.ts';
 import { quote, type Reading } from './reading.ts';
 import { inspectVersion } from './spreadsheet-damage.ts';
 import { tidy } from './tidy.ts';

@@ -1,7 +1,8 @@
+import { isObject } from '../../shared/is-object.ts';
 import { asIdentifier } from './add-row.ts';
 import { fieldsOf, isHeader } from './columns.ts';
 import { meaningOf } from './headings.ts';
-import { isObject, type JsonObject, listOf, textOf } from './parse-json.ts';
+import { type JsonObject, listOf, textOf } from './parse-json.ts';
 import { type List, placeOf, readItems } from './read-json-items.ts';
 import { readRows } from './read-rows.ts';
 import { type Reading, refuse } from './reading.ts';

@@ -1,5 +1,6 @@
+import { isObject } from '../../shared/is-object.ts';
 import { ClientError } from '../errors.ts';
-import { isObject, toEnvelope } from './parse-envelope.ts';
+import { toEnvelope } from './parse-envelope.ts';
 import { parsePublicKey, type VerifyingKey } from './public-key.ts';
 import { verifyEnvelope } from './verify-envelope.ts';
 

@@ -1,6 +1,7 @@
 import type { Envelope, Manifest } from '../../shared/contract/envelope.ts';
 import { canonical } from '../../shared/envelope/canonical.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { isObject } from '../../shared/is-object.ts';
 import { ClientError } from '../errors.ts';
 import { toBytes } from './bytes.ts';
 import { outlineJson } from './outline-json.ts';
@@ -38,10 +39,6 @@ export function toEnvelope(document: Record<string, unknown>): ParsedEnvelope {
   if (typeof signature !== 'string') throw new ClientError('bad_signature', 'It has no signature.');
   if (algorithm !== 'Ed25519') throw new ClientError('bad_signature', 'Its algorithm is not Ed25519.');
   return { envelope: { algorithm, manifest, signature }, signedBytes: canonicalBytes(manifest), unsigned };
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function parseObject(bytes: Uint8Array): Record<string, unknown> {

@@ -1,10 +1,11 @@
 import type { SnapshotSummary } from '../../shared/contract/changes.ts';
 import type { Manifest } from '../../shared/contract/envelope.ts';
+import { isObject } from '../../shared/is-object.ts';
 import { ClientError } from '../errors.ts';
 import { type Chunks, joinBytes } from './bytes.ts';
 import { lineBatches } from './lines.ts';
 import { outlineJson } from './outline-json.ts';
-import { isObject, parseEnvelope } from './parse-envelope.ts';
+import { parseEnvelope } from './parse-envelope.ts';
 import type { KeyFor } from './public-key.ts';
 import { type SignatureCheck, startSignatureCheck } from './signature.ts';
 

@@ -1,4 +1,5 @@
-import { DAY_MS, USAGE_DAYS } from '../../shared/server/usage.ts';
+import { USAGE_DAYS } from '../../shared/server/usage.ts';
+import { DAY_MS } from '../../shared/time.ts';
 
 /**
  * KEYS: head, signer, then a window and a usage hash for each caller.

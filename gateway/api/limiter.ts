@@ -2,7 +2,8 @@ import type { Redis } from 'ioredis';
 import { batched } from '../../shared/server/batch.ts';
 import { HEAD_KEY, SIGNER_KEY } from '../../shared/server/head.ts';
 import { defineScript, REDIS_PREFIX } from '../../shared/server/redis.ts';
-import { DAY_MS, usageKey } from '../../shared/server/usage.ts';
+import { usageKey } from '../../shared/server/usage.ts';
+import { DAY_MS } from '../../shared/time.ts';
 import { ADMIT, REFUND } from './limiter-scripts.ts';
 
 export interface Charge {

@@ -35,6 +35,12 @@ export function errorReply(code: ApiErrorCode, message: string, admission?: Admi
   return { status, headers, refusal: code, body: JSON.stringify({ error: { code, message } } satisfies ErrorBody) };
 }
 
+export function readOnlyReply(subject: string, request: HttpRequest): Reply {
+  const reply = errorReply('method_not_allowed', `${subject} is read-only: use GET, not ${request.method}.`);
+  reply.headers.Allow = 'GET, HEAD';
+  return reply;
+}
+
 function retryAfterSeconds(code: ApiErrorCode, admission: Admission | undefined): number {
   if (admission?.refusal !== code) return code === 'unavailable' ? 1 : SNAPSHOT_RETRY_SECONDS;
   return code === 'quota_exceeded' ? admission.dayResetSeconds : admission.minuteResetSeconds;

@@ -11,7 +11,7 @@ import { echoRequest } from './echo-request.ts';
 import { type Admission, spendsQuota } from './limiter.ts';
 import { matchRoute } from './match-route.ts';
 import type { GetPacket } from './packets.ts';
-import { errorReply, packetReply } from './replies.ts';
+import { errorReply, packetReply, readOnlyReply } from './replies.ts';
 import { type Downloads, snapshotReply } from './snapshot-reply.ts';
 
 export interface Services extends Gatekeepers, Downloads {
@@ -23,7 +23,7 @@ export interface Services extends Gatekeepers, Downloads {
 
 export async function serve(request: HttpRequest, services: Services): Promise<Reply> {
   const route = matchRoute(request.path);
-  if (route && request.method !== 'GET' && request.method !== 'HEAD') return readOnlyReply(request);
+  if (route && request.method !== 'GET' && request.method !== 'HEAD') return readOnlyReply('This API', request);
   let pass: Pass | undefined;
   try {
     pass = await admit(request, route, services);
@@ -61,12 +61,6 @@ export function failureReply(error: unknown, admission: Admission | undefined, s
     minuteRemaining: minuteRemaining + 1,
     dayRemaining: dayRemaining + Number(spendsQuota(admission.charge)),
   });
-}
-
-function readOnlyReply(request: HttpRequest): Reply {
-  const reply = errorReply('method_not_allowed', `This API is read-only: use GET, not ${request.method}.`);
-  reply.headers.Allow = 'GET, HEAD';
-  return reply;
 }
 
 function noSuchRoute(request: HttpRequest): ThreatsealError {

@@ -1,6 +1,6 @@
 import { shorten } from '../../shared/text.ts';
 import { acceptsGzip, isUnchanged } from '../api/negotiate.ts';
-import { errorReply } from '../api/replies.ts';
+import { errorReply, readOnlyReply } from '../api/replies.ts';
 import type { Handler, HttpRequest, Reply } from '../http/exchange.ts';
 import { type Asset, createAssets } from './assets.ts';
 import { CONTENT_SECURITY_POLICY } from './viewer.ts';
@@ -12,15 +12,9 @@ export function createReferenceHandler(): Handler {
     const load = assets.get(request.path);
     if (!load)
       return errorReply('not_found', `There is no page ${shorten(request.path, 120)}. The reference is at /docs.`);
-    if (request.method !== 'GET' && request.method !== 'HEAD') return readOnlyReply(request);
+    if (request.method !== 'GET' && request.method !== 'HEAD') return readOnlyReply('The reference', request);
     return assetReply(await load(), request);
   };
-}
-
-function readOnlyReply(request: HttpRequest): Reply {
-  const reply = errorReply('method_not_allowed', `The reference is read-only: use GET, not ${request.method}.`);
-  reply.headers.Allow = 'GET, HEAD';
-  return reply;
 }
 
 function assetReply(asset: Asset, request: HttpRequest): Reply {

@@ -51,7 +51,7 @@ export function vendorPrefixLength(parts: string[], vendorKey: string): number {
     const prefix = parts.slice(0, length);
     if (identifyVendor(prefix.join(' ')).key !== vendorKey) continue;
     // "Red Hat Software Collections" keeps its "Software"; "Palo Alto Networks PAN-OS" loses all three words.
-    if (found === 0 || /^(?:networks|systems|foundation|project|inc|corporation)$/.test(prefix.at(-1) ?? '')) {
+    if (found === 0 || /^(?:networks|systems|foundation|project|inc|corporation|app)$/.test(prefix.at(-1) ?? '')) {
       found = length;
     }
   }

@@ -1,7 +1,7 @@
 import type { Redis } from 'ioredis';
+import { DAY_MS } from '../time.ts';
 import { REDIS_PREFIX } from './redis.ts';
 
-export const DAY_MS = 86_400_000;
 /** How many days of use are kept for each key. */
 export const USAGE_DAYS = 30;
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe } from 'vitest';
 import { casesPath, corpusPath, hasCorpus } from './corpus-paths.ts';
 
-export { casesPath, corpusPath };
+export { corpusPath };
 
 export function readCases(name: string) {
   const lines = readFileSync(casesPath(name), 'utf8').trim().split('\n');

@@ -1,8 +1,19 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { FindCursor } from 'mongodb';
+import { BSON, type Collection, type Filter, type FindOptions } from 'mongodb';
 
-/** A cursor's batches. MongoDB finds the next one while the caller works on the last. */
-export async function* readAhead<Document>(cursor: FindCursor<Document>): AsyncIterable<Document[]> {
+/** They were valid when they were written. */
+const AS_WRITTEN = { validation: { utf8: false } };
+
+/**
+ * A long scan, in batches. MongoDB finds the next batch while the caller works on the last, and a document is decoded
+ * only as it is reached, so that the garbage collector never has a whole batch to copy.
+ */
+export async function* readAhead<Stored extends BSON.Document, Found>(
+  collection: Collection<Stored>,
+  filter: Filter<Stored>,
+  options: FindOptions,
+): AsyncIterable<Iterable<Found>> {
+  const cursor = collection.find<Uint8Array>(filter, { ...options, raw: true });
   let coming = cursor.hasNext();
   try {
     while (await coming) {
@@ -12,10 +23,14 @@ export async function* readAhead<Document>(cursor: FindCursor<Document>): AsyncI
       coming.catch(() => {});
       // The request must be on its way before the caller takes the processor.
       await nextTurn();
-      yield batch;
+      yield decodeEach<Found>(batch);
     }
   } finally {
     await coming.catch(() => {});
     await cursor.close();
   }
+}
+
+function* decodeEach<Found>(batch: Uint8Array[]): Iterable<Found> {
+  for (const bytes of batch) yield BSON.deserialize(bytes, AS_WRITTEN) as Found;
 }

@@ -33,8 +33,9 @@ export function createTextReader(store: Store, form: 'item' | 'full'): ReadTexts
 export type SearchEntry = Pick<RecordDocument, 'id' | 'seq' | 'hash' | 'search' | 'overlay'>;
 
 /** A feed's records and tombstones written after `seq`, in the order of writing, in batches. */
-export function searchEntriesAfter(store: Store, feed: Feed, seq: number): AsyncIterable<SearchEntry[]> {
-  const cursor = store.records.find<SearchEntry>(
+export function searchEntriesAfter(store: Store, feed: Feed, seq: number): AsyncIterable<Iterable<SearchEntry>> {
+  return readAhead(
+    store.records,
     { seq: { $gt: seq }, feed },
     {
       projection: { _id: 0, id: 1, seq: 1, hash: 1, search: 1, overlay: 1 },
@@ -43,5 +44,4 @@ export function searchEntriesAfter(store: Store, feed: Feed, seq: number): Async
       batchSize: 1000,
     },
   );
-  return readAhead(cursor);
 }

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Feed } from '../../shared/contract/feeds.ts';
 import type { Canonical } from '../../shared/envelope/canonical.ts';
 import { messageOf } from '../../shared/errors.ts';
@@ -16,6 +17,7 @@ import { isWritten, loadRecords, type Outcome, type Revision, writeRecords } fro
 
 /** Well inside MongoDB's 16 MB a document, even at three bytes a character. */
 const MAX_RECORD_CHARACTERS = 5_000_000;
+const RECORDS_PER_WRITE = 100;
 
 /** Builds records from their facts, then the records of other feeds that take from them, and writes those that differ. */
 export async function rebuild(
@@ -51,21 +53,25 @@ async function rebuildFeed(
   const build = await model.prepare(subjects, neighbours);
 
   const revisions: Revision[] = [];
-  for (const subject of subjects) {
-    try {
-      const real = subject.isSuppressed ? null : build(subject);
-      const forms = real ?? (subject.isSuppressed ? null : subject.sample);
-      revisions.push({
-        key: subject.key,
-        stored: stored.get(subject.key),
-        texts: forms && toTexts(forms, real && subject.overlay),
-      });
-    } catch (error) {
-      // One record that cannot be built must not hold back the rest of its batch.
-      outcomes.set(subject.key, { rejected: messageOf(error) });
-    }
+  let writing: Promise<void> = Promise.resolve();
+  for (let start = 0; start < subjects.length; start += RECORDS_PER_WRITE) {
+    const built = subjects.slice(start, start + RECORDS_PER_WRITE).flatMap((subject) => {
+      const { key } = subject;
+      try {
+        return { key, stored: stored.get(key), texts: buildTexts(subject, build) };
+      } catch (error) {
+        // One record that cannot be built must not hold back the rest of its batch.
+        outcomes.set(key, { rejected: messageOf(error) });
+        return [];
+      }
+    });
+    revisions.push(...built);
+    await writing;
+    writing = writeRecords(transaction, built, outcomes);
+    // MongoDB writes these while the next are built, once they are on their way.
+    await Promise.race([writing, nextTurn()]);
   }
-  for (const [key, outcome] of await writeRecords(transaction, revisions)) outcomes.set(key, outcome);
+  await writing;
 
   if (!model.dependants) return [];
   const written = revisions.filter(({ key }) => isWritten(outcomes.get(key)));
@@ -93,6 +99,13 @@ function readSubject(key: string, set: FactSet): Draft {
     overlay: overlayIn(set),
     isSuppressed: facts.some(({ source }) => source === SUPPRESSION_SOURCE),
   };
+}
+
+function buildTexts(subject: Draft, build: (subject: Subject) => RecordForms | null): RecordTexts | null {
+  if (subject.isSuppressed) return null;
+  const real = build(subject);
+  const forms = real ?? subject.sample;
+  return forms && toTexts(forms, real && subject.overlay);
 }
 
 function toTexts({ full, item, search, filing }: RecordForms, overlay: Canonical | null): RecordTexts {

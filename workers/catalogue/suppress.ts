@@ -14,10 +14,12 @@ export interface Suppression extends RecordRef {
   suppressed_at: string;
 }
 
+/** The new head, and the record's id as it is stored. */
+type Changed = Head & { id: string };
+
 /** Takes a record out of everything served. The mark is a fact of its own, so no later sync can undo it. */
-export async function suppress(store: Store, feed: Feed, id: string): Promise<Head> {
-  const { head } = await transact(store, async (transaction) => {
-    const key = await findKey(transaction, feed, id);
+export function suppress(store: Store, feed: Feed, id: string): Promise<Changed> {
+  return changeRecord(store, feed, id, async (transaction, key) => {
     const isLive = await store.records.findOne({ _id: key, hash: { $ne: null } }, { session: transaction.session });
     if (!isLive && (await marksOn(transaction, key)).length > 0) return;
     if (!isLive) throw new ThreatsealError('bad_input', `There is no record ${id} in ${feed}.`);
@@ -35,12 +37,11 @@ export async function suppress(store: Store, feed: Feed, id: string): Promise<He
     );
     await withdrawSnapshotsBefore(store.db, transaction.head.seq, transaction.session);
   });
-  return head;
 }
 
-export async function unsuppress(store: Store, feed: Feed, id: string): Promise<Head> {
-  const { head } = await transact(store, async (transaction) => {
-    const keys = await marksOn(transaction, await findKey(transaction, feed, id));
+export function unsuppress(store: Store, feed: Feed, id: string): Promise<Changed> {
+  return changeRecord(store, feed, id, async (transaction, key) => {
+    const keys = await marksOn(transaction, key);
     if (keys.length === 0) throw new ThreatsealError('bad_input', `${id} in ${feed} is not suppressed.`);
     await store.facts.deleteMany(
       { record: { $in: keys }, source: SUPPRESSION_SOURCE },
@@ -48,7 +49,20 @@ export async function unsuppress(store: Store, feed: Feed, id: string): Promise<
     );
     await rebuild(transaction, await loadFacts(transaction, keys));
   });
-  return head;
+}
+
+async function changeRecord(
+  store: Store,
+  feed: Feed,
+  id: string,
+  change: (transaction: Transaction, key: string) => Promise<void>,
+): Promise<Changed> {
+  const { head, result } = await transact(store, async (transaction) => {
+    const key = await findKey(transaction, feed, id);
+    await change(transaction, key);
+    return splitRecordKey(key);
+  });
+  return { ...head, id: result.id };
 }
 
 export async function listSuppressions(store: Store): Promise<Suppression[]> {

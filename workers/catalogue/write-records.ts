@@ -17,10 +17,13 @@ export interface Revision {
 
 const TOMBSTONE = { full: null, item: null, search: null, filing: null, overlay: null };
 
-/** Writes each record whose content differs from what is stored, under a new sequence number. */
-export async function writeRecords(transaction: Transaction, revisions: Revision[]): Promise<Map<string, Outcome>> {
+/** Writes each record whose content differs from what is stored, under a new sequence number. Adds to `outcomes`. */
+export async function writeRecords(
+  transaction: Transaction,
+  revisions: Revision[],
+  outcomes: Map<string, Outcome>,
+): Promise<void> {
   const { store, session, head, changedAt } = transaction;
-  const outcomes = new Map<string, Outcome>();
   const writes: AnyBulkWriteOperation<RecordDocument>[] = [];
 
   for (const { key, stored, texts } of revisions) {
@@ -36,7 +39,6 @@ export async function writeRecords(transaction: Transaction, revisions: Revision
   }
 
   if (writes.length > 0) await store.records.bulkWrite(writes, { session, ordered: false });
-  return outcomes;
 }
 
 export async function loadRecords(

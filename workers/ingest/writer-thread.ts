@@ -1,22 +1,17 @@
-import { parentPort, workerData } from 'node:worker_threads';
+import { workerData } from 'node:worker_threads';
 import { openDatabase } from '../../shared/server/mongo.ts';
-import { type Applied, applyFacts } from '../catalogue/apply-facts.ts';
+import { applyFacts } from '../catalogue/apply-facts.ts';
 import { type FactDocument, openStore } from '../catalogue/store.ts';
+import { answerCalls } from '../thread.ts';
 import { SOURCES } from './sources/index.ts';
 
-export interface WriteRequest {
-  id: number;
+export interface Batch {
   source: string;
   facts: FactDocument[];
 }
 
-export type WriteReply = 'ready' | { id: number; applied: Applied | null };
-
 const store = await openStore(await openDatabase(workerData));
-const reply = (message: WriteReply): void => parentPort?.postMessage(message);
 
-parentPort?.on('message', async ({ id, source, facts }: WriteRequest) => {
-  const isDrift = SOURCES.find(({ name }) => name === source)?.isDrift;
-  reply({ id, applied: await applyFacts(store, facts, isDrift).catch(() => null) });
-});
-reply('ready');
+answerCalls(({ source, facts }: Batch) =>
+  applyFacts(store, facts, SOURCES.find(({ name }) => name === source)?.isDrift),
+);

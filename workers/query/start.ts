@@ -26,7 +26,7 @@ export async function startQueryWorker(context: Context): Promise<void> {
   const heartbeat = createHeartbeat(store, redis);
   // Announced before use, so that whoever sees the new key in a packet is never given the old one from a cache.
   const signing = await followSigner(store.db, settings, log, heartbeat.announce);
-  const cves = await followCatalogue(store);
+  const cves = await followCatalogue(store, log);
   const answering = {
     resolvers: createResolvers(store, cves, signing.current),
     get signer() {

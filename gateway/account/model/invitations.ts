@@ -1,5 +1,5 @@
 import { ThreatsealError } from '../../../shared/errors.ts';
-import { DAY_MS } from '../../../shared/server/usage.ts';
+import { DAY_MS } from '../../../shared/time.ts';
 import { actAs, requireRole, roleIn } from './access.ts';
 import type { Account, Invitation, Organisation, Store } from './store.ts';
 import { digest, newId, newToken } from './tokens.ts';

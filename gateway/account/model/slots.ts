@@ -1,6 +1,7 @@
 import type { Redis } from 'ioredis';
 import type { ApiKey } from '../../../shared/server/api-keys.ts';
-import { DAY_MS, readUsage, type Usage } from '../../../shared/server/usage.ts';
+import { readUsage, type Usage } from '../../../shared/server/usage.ts';
+import { DAY_MS } from '../../../shared/time.ts';
 import type { Caps } from '../settings.ts';
 import type { Store } from './store.ts';
 import { redisIsAway } from './throttle.ts';

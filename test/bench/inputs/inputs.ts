@@ -4,8 +4,8 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { pack } from 'tar-stream';
 
-/** In the order of import. */
-export const SOURCES = ['cvelist', 'nvd', 'kev', 'epss', 'exploitdb'] as const;
+/** In the order in which `threatseal sync` takes them. */
+export const SOURCES = ['kev', 'exploitdb', 'epss', 'cvelist', 'nvd'] as const;
 export type SourceName = (typeof SOURCES)[number];
 
 /** Writes upstream files for `size` CVEs, each source's into the folder that `folderOf` names. */

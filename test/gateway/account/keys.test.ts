@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { DAY_MS, usageKey } from '../../../shared/server/usage.ts';
+import { usageKey } from '../../../shared/server/usage.ts';
+import { DAY_MS } from '../../../shared/time.ts';
 import {
   addGateway,
   admit,

@@ -21,6 +21,7 @@ test.each([
   ['Acme Networks, Inc. > Acme Mail Relay (MR) Software', 'acmenetworks > mail_relay'],
   ['acme > rt-55_firmware', 'ACME > RT55 Router'],
   ['n/a > acme/widget', 'acme_project > widget'],
+  ['gradio-app > gradio-app/gradio', 'gradio_project > gradio'],
   ['n/a > Intel(R) Widget(TM) Tool', 'intel > widget_tool'],
   ['nginx > nginx', 'F5 > NGINX Open Source'],
   ['Pulse Secure > Pulse Connect Secure', 'ivanti > connect_secure'],

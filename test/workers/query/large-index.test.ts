@@ -1,12 +1,13 @@
 import { beforeAll, expect, it } from 'vitest';
 import { parseQuery } from '../../../shared/query/parse.ts';
 import type { CveSearch } from '../../../workers/catalogue/cves/search.ts';
+import { hashOf } from '../../../workers/catalogue/fact-documents.ts';
 import { CveIndex } from '../../../workers/query/cves/cve-index.ts';
 import { findMatches } from '../../../workers/query/cves/evaluate.ts';
 import { seededRandom } from '../../support/random.ts';
 
 /** Enough for words and phrases to become common, at different times, and so be stored in another way. */
-const RECORDS = 30_000;
+const RECORDS = 40_000;
 const PIECES = ['denial of service', 'remote code execution', 'remote attackers', 'of', 'code', 'service', '|'];
 
 const { random, pick, skewed } = seededRandom(1);
@@ -24,17 +25,19 @@ function write(number: number, seq: number) {
     flags: [number % 1000 < 100 ? 'kev:true' : 'kev:false'],
     products: [[number % 2 ? 'Acme' : `Vendor${number % 400}`, 'Anvil']],
     spellings: [],
-    text: pieces.join(' '),
+    // The last words are each record's own, and so get ever higher numbers.
+    text: [...pieces, `first${number}`, `second${number}`, 'code'].join(' '),
   };
   const id = `CVE-2020-${100_000 + number}`;
   records.set(id, search);
-  index.apply({ id, seq, hash: String(seq), search: JSON.stringify(search), overlay: null });
+  index.apply({ id, seq, hash: hashOf(String(seq)), search: JSON.stringify(search), overlay: null });
 }
 
 beforeAll(() => {
   for (let seq = 0; seq < RECORDS; seq++) write(seq, seq);
   index.page(index.listed, 0, 1);
   for (let seq = RECORDS; seq < RECORDS * 1.2; seq++) write(Math.floor(random() * RECORDS), seq);
+  index.names.settle();
   newestFirst = [...records].sort(
     ([a, one], [b, other]) => (other.published ?? 0) - (one.published ?? 0) || (a < b ? 1 : -1),
   );
@@ -53,6 +56,8 @@ const phrases = [
   're2 denial of service',
   'denial of service remote code execution',
   'execution remote',
+  'first39000 second39000',
+  'first39000 second39000 code',
 ];
 
 it.each<[string, (cve: CveSearch) => boolean]>([
@@ -82,7 +87,7 @@ it.each<[string, (cve: CveSearch) => boolean]>([
   }
 });
 
-it('finds nothing for a phrase with a word that no record has', () => {
-  for (const q of ['"denial of zzz"', '"zzz of service"', '"denial of zzz"*'])
+it('finds nothing for a phrase that no record has', () => {
+  for (const q of ['"denial of zzz"', '"zzz of service"', '"denial of zzz"*', '"second39000 first39000"'])
     expect(findMatches(index, parseQuery(q, 0)).size()).toBe(0);
 });

@@ -73,7 +73,11 @@ export function splitSentences(text: string): string[] {
 }
 
 function versionsIn(sentences: string[], pattern: RegExp): string[] {
-  const lists = sentences.flatMap((sentence) => [...sentence.matchAll(pattern)].map((match) => match[1] ?? match[2]));
+  // `matchAll` copies its pattern, which for one this long costs more than the search.
+  const matches = sentences.flatMap((sentence) =>
+    sentence.search(pattern) < 0 ? [] : [...sentence.matchAll(pattern)],
+  );
+  const lists = matches.map((match) => match[1] ?? match[2]);
   const words = lists.flatMap((list) => list?.split(/[, ]+/) ?? []);
   return [...new Set(words.filter((word) => /^v?\d/i.test(word)).map((word) => word.replace(/^v/i, '')))];
 }

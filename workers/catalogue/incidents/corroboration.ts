@@ -2,6 +2,7 @@ import type { Breach } from '../../../shared/contract/breach.ts';
 import type { Evidence } from '../../../shared/contract/incident.ts';
 import { registrableDomain } from '../../../shared/names/domain.ts';
 import { compareText } from '../../../shared/text.ts';
+import { DAY_MS } from '../../../shared/time.ts';
 import type { Neighbour, Neighbours, RecordRef, TermChange } from '../feed-model.ts';
 import { termsOf, touchedValues, valuesOf } from '../terms.ts';
 import { isPlatform } from './platforms.ts';
@@ -14,7 +15,6 @@ interface Party {
 
 const DOMAIN_FIELD = 'match-domain';
 const NAME_FIELD = 'match-name';
-const DAY_MS = 86_400_000;
 const DAYS_BEFORE_NOTICE = 30;
 const DAYS_AFTER_NOTICE = 90;
 

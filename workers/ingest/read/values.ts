@@ -1,10 +1,6 @@
 import { readCveId } from '../../../shared/cve-id.ts';
 import { shorten } from '../../../shared/text.ts';
 
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** A value as a message shows it: short, and with no control character. */
 export function showValue(value: unknown): string {
   return value === undefined ? 'missing' : shorten(JSON.stringify(value), 80);

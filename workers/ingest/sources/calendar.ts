@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../../shared/time.ts';
 /** Every month from that of `from` to that of `to`, as `YYYY-MM`. Both start with an ISO date. */
 export function monthsBetween(from: string, to: string): string[] {
   const months: string[] = [];
@@ -15,5 +16,5 @@ export function dayOf(time: string): string {
 
 /** The day that is some days from an ISO date or time. */
 export function addDays(time: string, days: number): string {
-  return dayOf(new Date(Date.parse(time) + days * 86_400_000).toISOString());
+  return dayOf(new Date(Date.parse(time) + days * DAY_MS).toISOString());
 }

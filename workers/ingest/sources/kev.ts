@@ -1,9 +1,10 @@
 import { readCveId } from '../../../shared/cve-id.ts';
+import { isObject } from '../../../shared/is-object.ts';
 import { readIsoTime } from '../../../shared/time.ts';
 import type { KevFact } from '../../catalogue/cves/enrichment-facts.ts';
 import { badFile, cutShort } from '../read/bad-file.ts';
 import { type JsonPart, streamJson } from '../read/json.ts';
-import { isObject, showValue } from '../read/values.ts';
+import { showValue } from '../read/values.ts';
 import { wrongFile } from '../read/wrong-file.ts';
 import type { InputFile, Parsed, Source } from '../source.ts';
 import { address } from '../sync/setting.ts';

@@ -1,6 +1,7 @@
+import { isObject } from '../../../shared/is-object.ts';
 import type { ExploitFact } from '../../catalogue/cves/enrichment-facts.ts';
 import { readJson } from '../read/json.ts';
-import { isObject, repairCveId, showValue } from '../read/values.ts';
+import { repairCveId, showValue } from '../read/values.ts';
 import { wrongFile } from '../read/wrong-file.ts';
 import type { InputFile, Parsed, Source } from '../source.ts';
 import { address } from '../sync/setting.ts';

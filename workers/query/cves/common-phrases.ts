@@ -1,14 +1,16 @@
 import type { Slots } from './slots.ts';
 
 /** A phrase that has been met this often gets a set of its own. */
-const COMMON_FROM = 8192;
+const COMMON_FROM = 16_384;
+/** A whole catalogue has about 500 common words. Any past this many are left out. */
+const MAX_RANKS = 1024;
 export const LONGEST_COMMON_PHRASE = 3;
 
+/** A common word or phrase. Both lists go by the rank of the word that follows it. */
 interface Phrase {
-  count: number;
-  /** Null until it is common. */
+  /** Null for a single word. */
   slots: Slots | null;
-  /** By the next word's rank. */
+  counts: Uint16Array;
   longer: Array<Phrase | undefined>;
 }
 
@@ -17,10 +19,10 @@ interface Phrase {
  * against the word order of a fifth of the catalogue.
  */
 export class CommonPhrases {
-  /** By word number: its place among the common words, from 1. Only their phrases are counted. */
-  private readonly ranks = new Map<number, number>();
+  /** By word number: its place among the common words, from 1; else 0. */
+  private readonly ranks: number[] = [];
   /** By rank. */
-  private readonly words: Phrase[] = [newPhrase()];
+  private readonly words: Array<Phrase | undefined> = [undefined];
   private readonly search: (phrase: number[]) => Slots;
 
   /** `search` gives the slots so far that have a phrase. */
@@ -28,35 +30,49 @@ export class CommonPhrases {
     this.search = search;
   }
 
-  /** Notes that a word has become common, and gives its rank. */
-  rank(word: number): number {
-    this.ranks.set(word, this.words.length);
-    return this.words.push(newPhrase()) - 1;
+  /** Phrases are counted only where all their words have been named here. */
+  noteCommon(word: number): void {
+    if (this.words.length === MAX_RANKS) return;
+    while (this.ranks.length <= word) this.ranks.push(0);
+    this.ranks[word] = this.words.push(newPhrase(null)) - 1;
   }
 
-  /** `ranks` has the rank of each of the slot's `words`, or 0. */
-  add(slot: number, words: Uint32Array, ranks: number[]): void {
-    for (let start = 0; start < words.length - 1; start++) {
-      if (ranks[start] === 0) continue;
-      let phrase = this.words[ranks[start] as number] as Phrase;
-      const limit = Math.min(start + LONGEST_COMMON_PHRASE, words.length);
-      for (let last = start + 1; last < limit && ranks[last] !== 0; last++) {
-        phrase = phrase.longer[ranks[last] as number] ??= newPhrase();
-        if (!phrase.slots && ++phrase.count < COMMON_FROM) break;
-        phrase.slots ??= this.search([...words.subarray(start, last + 1)]);
-        phrase.slots.add(slot);
-      }
+  add(slot: number, words: number[]): void {
+    // The common word and the common pair that end just before this place.
+    let word: Phrase | undefined;
+    let pair: Phrase | undefined;
+    for (let place = 0; place < words.length; place++) {
+      const rank = this.rankOf(words[place] as number);
+      if (pair && rank) this.extend(pair, rank, words, place - 2, place)?.slots?.add(slot);
+      pair = word && rank ? this.extend(word, rank, words, place - 1, place) : undefined;
+      pair?.slots?.add(slot);
+      word = this.words[rank];
     }
   }
 
   /** Null for a phrase that is not common. */
   slotsOf([first = 0, ...rest]: number[]): Slots | null {
-    let phrase = this.words[this.ranks.get(first) ?? 0];
-    for (const word of rest) phrase = phrase?.longer[this.ranks.get(word) ?? 0];
+    let phrase = this.words[this.rankOf(first)];
+    for (const word of rest) phrase = phrase?.longer[this.rankOf(word)];
     return phrase?.slots ?? null;
+  }
+
+  private rankOf(word: number): number {
+    return word < this.ranks.length ? (this.ranks[word] as number) : 0;
+  }
+
+  /** Counts the phrase from `first` to `last` of `words`, which is one word longer, and gives it if it is common. */
+  private extend(phrase: Phrase, rank: number, words: number[], first: number, last: number): Phrase | undefined {
+    const count = phrase.counts[rank] as number;
+    if (count < COMMON_FROM) {
+      phrase.counts[rank] = count + 1;
+      return undefined;
+    }
+    phrase.longer[rank] ??= newPhrase(this.search(words.slice(first, last + 1)));
+    return phrase.longer[rank];
   }
 }
 
-function newPhrase(): Phrase {
-  return { count: 0, slots: null, longer: [] };
+function newPhrase(slots: Slots | null): Phrase {
+  return { slots, counts: new Uint16Array(MAX_RANKS), longer: [] };
 }

@@ -1,7 +1,6 @@
 import type { Bound, QueryNode } from '../../../shared/query/node.ts';
 import type { CveIndex } from './cve-index.ts';
-import type { Postings } from './postings.ts';
-import { addAll, keep, keepBetween, type Slots } from './slots.ts';
+import { addAll, keepBetween, type Slots } from './slots.ts';
 
 type Node<Type> = Extract<QueryNode, { type: Type }>;
 
@@ -14,7 +13,7 @@ export function findMatches(index: CveIndex, query: QueryNode): Slots {
 
 function admitRejected(index: CveIndex, node: QueryNode, eligible: Slots, isNegated: boolean): void {
   if (node.type === 'state') addAll(eligible, index.live);
-  else if (node.type === 'ids' && !isNegated) eligible.union(withIds(index, node.ids));
+  else if (node.type === 'ids' && !isNegated) eligible.union(index.withIds(node.ids));
   else if (node.type === 'not') admitRejected(index, node.part, eligible, !isNegated);
   else if ('parts' in node) for (const part of node.parts) admitRejected(index, part, eligible, isNegated);
 }
@@ -29,13 +28,13 @@ function narrow(index: CveIndex, node: QueryNode, slots: Slots): Slots {
     case 'not':
       return slots.difference(narrow(index, node.part, slots.clone()));
     case 'ids':
-      return slots.intersection(withIds(index, node.ids));
+      return slots.intersection(index.withIds(node.ids));
     case 'idPrefix':
-      return keep(slots, (slot) => (index.ids[slot] as string).startsWith(node.prefix));
+      return index.keepWithIdPrefix(slots, node.prefix);
     case 'name':
-      return slots.intersection(inAny(index, index.names.matching(node)));
+      return slots.intersection(index.names.matching(node, index.slotCount));
     case 'flag':
-      return slots.intersection(inAny(index, [index.flags.get(node.flag)]));
+      return slots.intersection(index.withFlag(node.flag));
     case 'state':
       return node.rejected ? slots.difference(index.listed) : slots.intersection(index.listed);
     case 'range':
@@ -67,16 +66,4 @@ function narrowToRange(index: CveIndex, { column, from, to }: Node<'range'>, slo
 /** The outermost number that a bound lets in. */
 function within({ value, inclusive }: Bound, inwards: 1 | -1): number {
   return inclusive ? value : value + inwards * Math.max(Math.abs(value) * Number.EPSILON, Number.MIN_VALUE);
-}
-
-function withIds(index: CveIndex, ids: string[]): Slots {
-  const set = index.newSet();
-  for (const slot of ids.flatMap((id) => index.slots.get(id) ?? [])) set.add(slot);
-  return set;
-}
-
-function inAny(index: CveIndex, lists: Array<Postings | undefined>): Slots {
-  const set = index.newSet();
-  for (const postings of lists) postings?.addTo(set);
-  return set;
 }

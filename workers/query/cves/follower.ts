@@ -1,8 +1,9 @@
 import { formatHead, type Head } from '../../../shared/server/head.ts';
+import type { Log } from '../../../shared/server/log.ts';
 import { isInHistory, readHead } from '../../catalogue/history.ts';
-import { searchEntriesAfter } from '../../catalogue/read-records.ts';
 import type { Store } from '../../catalogue/store.ts';
-import { CveIndex } from './cve-index.ts';
+import type { CveIndex } from './cve-index.ts';
+import { loadIndex, updateIndex } from './load-index.ts';
 
 const RELOAD_AT_DEAD_SHARE = 0.4;
 const HEADS_REMEMBERED = 1000;
@@ -20,8 +21,8 @@ interface Position {
   head: Head;
 }
 
-export async function followCatalogue(store: Store): Promise<Follower> {
-  let current = await load(store);
+export async function followCatalogue(store: Store, log: Log): Promise<Follower> {
+  let current = await load(store, log);
   /** Heads that the index is known to include. */
   const reached = new Set([formatHead(current.head)]);
   let running: Promise<unknown> = Promise.resolve();
@@ -32,7 +33,7 @@ export async function followCatalogue(store: Store): Promise<Follower> {
     queued ??= running.then(async () => {
       queued = null;
       const before = current;
-      current = await advance(store, before);
+      current = await advance(store, before, log);
       if (current.index !== before.index || reached.size > HEADS_REMEMBERED) reached.clear();
       reached.add(formatHead(current.head));
     });
@@ -51,9 +52,9 @@ export async function followCatalogue(store: Store): Promise<Follower> {
     async maintain() {
       await catchUp();
       if (current.index.deadShare < RELOAD_AT_DEAD_SHARE) return;
-      const fresh = await load(store);
+      const fresh = await load(store, log);
       const swapping = running.then(async () => {
-        current = await advance(store, fresh);
+        current = await advance(store, fresh, log);
       });
       running = swapping.catch(() => {});
       await swapping;
@@ -61,24 +62,16 @@ export async function followCatalogue(store: Store): Promise<Follower> {
   };
 }
 
-async function load(store: Store): Promise<Position> {
-  const index = new CveIndex();
+async function load(store: Store, log: Log): Promise<Position> {
   const head = await readHead(store);
-  await applyAfter(store, index, 0);
-  // The first page sorts the whole index, which a caller should not have to wait for.
-  index.page(index.listed, 0, 1);
-  return { index, head };
+  return { index: await loadIndex(store, log), head };
 }
 
-async function advance(store: Store, position: Position): Promise<Position> {
+async function advance(store: Store, position: Position, log: Log): Promise<Position> {
   const head = await readHead(store);
   if (head.token === position.head.token) return position;
-  if (!(await isInHistory(store, position.head))) return load(store);
+  if (!(await isInHistory(store, position.head))) return load(store, log);
   // The scan may run past `head`. What it meets there is met again next time, and skipped.
-  await applyAfter(store, position.index, position.head.seq);
+  await updateIndex(store, position.index, position.head.seq);
   return { index: position.index, head };
-}
-
-async function applyAfter(store: Store, index: CveIndex, seq: number): Promise<void> {
-  for await (const entries of searchEntriesAfter(store, 'cves', seq)) for (const entry of entries) index.apply(entry);
 }

@@ -1,74 +1,80 @@
-import { words } from '../../../shared/names/fold.ts';
-import { identifyProducts, type ProductName } from '../../../shared/names/identify.ts';
-import { isPlaceholder } from '../../../shared/names/placeholder.ts';
-import { indexTerms, queryTerms } from '../../../shared/names/terms.ts';
+import { queryTerms } from '../../../shared/names/terms.ts';
 import type { CveSearch, Spelling } from '../../catalogue/cves/search.ts';
-import { Postings, postingsFor } from './postings.ts';
+import { Dictionary } from './dictionary.ts';
+import { PostingLists } from './posting-lists.ts';
+import { type NameToRead, type ReadName, readName } from './read-name.ts';
+import { noSlots, type Slots } from './slots.ts';
 
-/** A name that some record shows in `affected`, with what the list of products needs of it. */
-export interface ShownName extends ProductName {
-  records: Postings;
-  queryTerms: string[];
-  /** Its words, each between spaces. */
-  searchable: string;
-}
+/** Reads names somewhere else. Null if it could not. */
+export type ReadNames = (names: NameToRead[]) => Promise<ReadName[] | null>;
 
-interface KnownSpelling {
-  /** The lists of the terms that it is found under. */
-  terms: Postings[];
-  shownIn: Postings | null;
-}
-
-/** Which records name which vendors and products. Each spelling is normalised once, however many records use it. */
+/**
+ * Which records name which vendors and products. Each spelling is normalised once, however many records use it, and
+ * what has been added is found only after `settle`.
+ */
 export class NameIndex {
-  /** The shown names of each product, by its key. */
-  readonly products = new Map<string, ShownName[]>();
-  private readonly spellings = new Map<string, KnownSpelling>();
-  private readonly terms = new Map<string, Postings>();
+  /** The `Listing` of each spelling that some record shows, as JSON, by the spelling's number. */
+  readonly listings = new Map<number, string>();
+  /** By spelling. */
+  readonly shownIn = new PostingLists();
+  readonly terms = new Dictionary();
+  /** By term. */
+  readonly postings = new PostingLists();
+  private readonly spellings = new Dictionary();
+  private readonly shown = noSlots(0);
+  /** By spelling: the terms that it is found under. */
+  private readonly termsOf = new PostingLists();
+  /** Spellings that are new, or newly shown. */
+  private unread = new Map<number, NameToRead>();
+  /** A spelling and then a slot, for each use that is not yet filed under the spelling's terms. */
+  private unfiled: number[] = [];
 
   add(slot: number, search: CveSearch): void {
-    for (const spelling of search.products) {
-      const known = this.file(slot, spelling);
-      known.shownIn ??= this.show(spelling);
-      known.shownIn.add(slot);
+    for (const spelling of search.products) this.shownIn.add(this.note(slot, spelling, true), slot);
+    for (const spelling of search.spellings) this.note(slot, spelling, false);
+  }
+
+  /** Has the names that are unread so far read elsewhere. Every such call must end before the next `settle`. */
+  async readWith(readNames: ReadNames): Promise<void> {
+    const { unread } = this;
+    this.unread = new Map();
+    this.accept(unread, await readNames([...unread.values()]));
+  }
+
+  settle(): void {
+    const { unread, unfiled } = this;
+    this.unread = new Map();
+    this.unfiled = [];
+    this.accept(unread, null);
+    let slot = 0;
+    const file = (term: number): boolean => this.postings.add(term, slot);
+    for (let place = 0; place < unfiled.length; place += 2) {
+      slot = unfiled[place + 1] as number;
+      this.termsOf.visit(unfiled[place] as number, file);
     }
-    for (const spelling of search.spellings) this.file(slot, spelling);
   }
 
-  /** A record matches the filter if it is in any of these lists. */
-  matching(filter: { vendor?: string; product?: string }): Postings[] {
-    return this.under(queryTerms(filter));
+  matching(filter: { vendor?: string; product?: string }, slotCount: number): Slots {
+    const terms = queryTerms(filter).flatMap((term) => this.terms.find(term));
+    return this.postings.inAny(terms, slotCount);
   }
 
-  under(terms: string[]): Postings[] {
-    return terms.flatMap((term) => this.terms.get(term) ?? []);
+  private note(slot: number, [vendor, product]: Spelling, isShown: boolean): number {
+    const known = this.spellings.size;
+    const spelling = this.spellings.learn(`${vendor ?? ''}\n${product}`);
+    if (spelling === known || (isShown && !this.shown.has(spelling)))
+      this.unread.set(spelling, [vendor, product, isShown]);
+    if (isShown) this.shown.add(spelling);
+    this.unfiled.push(spelling, slot);
+    return spelling;
   }
 
-  private file(slot: number, [vendor, product]: Spelling): KnownSpelling {
-    const key = `${vendor ?? ''}\n${product}`;
-    let known = this.spellings.get(key);
-    if (!known) {
-      known = { terms: indexTerms({ vendor, product }).map((term) => postingsFor(this.terms, term)), shownIn: null };
-      this.spellings.set(key, known);
+  private accept(names: Map<number, NameToRead>, results: ReadName[] | null): void {
+    for (const [place, [spelling, name]] of [...names].entries()) {
+      const [terms, listing] = results?.[place] ?? readName(name);
+      if (listing) this.listings.set(spelling, listing);
+      if (this.termsOf.isEmpty(spelling))
+        for (const term of this.terms.learnWords(terms)) this.termsOf.add(spelling, term);
     }
-    for (const postings of known.terms) postings.add(slot);
-    return known;
-  }
-
-  /** Done as each name arrives: for all of them at once it would hold up a worker for seconds. */
-  private show([vendor, product]: Spelling): Postings {
-    const records = new Postings();
-    const key = isPlaceholder(product) ? undefined : identifyProducts({ vendor, product })[0]?.key;
-    if (key === undefined) return records;
-    const searchable = ['', ...words(`${vendor ?? ''} ${product}`), ''].join(' ');
-    const name = {
-      vendor,
-      product,
-      records,
-      searchable,
-      queryTerms: queryTerms({ vendor: vendor ?? undefined, product }),
-    };
-    this.products.set(key, [...(this.products.get(key) ?? []), name]);
-    return records;
   }
 }

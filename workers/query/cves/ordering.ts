@@ -1,28 +1,28 @@
-import { compareText } from '../../../shared/text.ts';
 import { noSlots, type Slots } from './slots.ts';
 
 /** Ranking one match costs about as much as this many steps along the order. */
 const STEPS_PER_MATCH = 8;
 
-/** The live slots, newest first and undated last, with the higher id first in a tie. */
+/** The live slots, in the order of a list. */
 export class Ordering {
-  private readonly ids: string[];
-  private readonly published: number[];
   private readonly live: Slots;
+  private readonly compare: (a: number, b: number) => number;
   private order = new Uint32Array(0);
   /** Each slot's place in `order`. */
   private rank = new Uint32Array(0);
   private version = 0;
 
-  constructor(ids: string[], published: number[], live: Slots) {
-    this.ids = ids;
-    this.published = published;
+  constructor(live: Slots, compare: (a: number, b: number) => number) {
     this.live = live;
+    this.compare = compare;
   }
 
-  page(matches: Slots, total: number, offset: number, limit: number, version: number): number[] {
-    if (version !== this.version) this.absorbChanges();
+  update(slotCount: number, version: number): void {
+    if (version !== this.version) this.absorbChanges(slotCount);
     this.version = version;
+  }
+
+  page(matches: Slots, total: number, offset: number, limit: number): number[] {
     const count = Math.min(limit, total - offset);
     return this.walk(matches, offset, count, total * STEPS_PER_MATCH) ?? this.pickByRank(matches, offset, count);
   }
@@ -53,31 +53,28 @@ export class Ordering {
   }
 
   /** Sorts only the new slots and merges them in, so that keeping up with an import stays cheap. */
-  private absorbChanges(): void {
+  private absorbChanges(slotCount: number): void {
     const added: number[] = [];
-    for (let slot = this.rank.length; slot < this.ids.length; slot++) if (this.live.has(slot)) added.push(slot);
-    added.sort((a, b) => this.compare(a, b));
+    for (let slot = this.rank.length; slot < slotCount; slot++) if (this.live.has(slot)) added.push(slot);
+    added.sort(this.compare);
 
-    const order = new Uint32Array(this.order.length + added.length);
-    const rank = new Uint32Array(this.ids.length);
+    const { order: before, live } = this;
+    const order = new Uint32Array(before.length + added.length);
     let size = 0;
     let next = 0;
-    const place = (slot: number): void => {
-      rank[slot] = size;
-      order[size++] = slot;
+    const copyLiveUpTo = (end: number): void => {
+      for (; next < end; next++) if (live.has(before[next] as number)) order[size++] = before[next] as number;
     };
     for (const slot of added) {
-      for (const end = this.placeOf(slot); next < end; next++) this.placeIfLive(next, place);
-      place(slot);
+      copyLiveUpTo(this.placeOf(slot));
+      order[size++] = slot;
     }
-    for (; next < this.order.length; next++) this.placeIfLive(next, place);
+    copyLiveUpTo(before.length);
+
+    const rank = new Uint32Array(slotCount);
+    for (let place = 0; place < size; place++) rank[order[place] as number] = place;
     this.order = order.subarray(0, size);
     this.rank = rank;
-  }
-
-  private placeIfLive(index: number, place: (slot: number) => void): void {
-    const slot = this.order[index] as number;
-    if (this.live.has(slot)) place(slot);
   }
 
   /** How many slots of the present order come before this one. */
@@ -89,11 +86,5 @@ export class Ordering {
       else high = middle;
     }
     return low;
-  }
-
-  private compare(a: number, b: number): number {
-    const [timeA, timeB] = [this.published[a] as number, this.published[b] as number];
-    if (timeA !== timeB) return timeA > timeB ? -1 : 1;
-    return compareText(this.ids[b] as string, this.ids[a] as string);
   }
 }

@@ -1,13 +1,16 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ProductItem } from '../../../shared/contract/service.ts';
 import { words } from '../../../shared/names/fold.ts';
+import type { ProductName } from '../../../shared/names/identify.ts';
 import { compareText } from '../../../shared/text.ts';
 import type { CveIndex } from './cve-index.ts';
-import type { ShownName } from './name-index.ts';
-import type { Postings } from './postings.ts';
+import type { PostingLists } from './posting-lists.ts';
+import type { Listing } from './read-name.ts';
 
 /** Counting every product takes a while, so other queries get a turn after this many. */
 const NAMES_PER_TURN = 2000;
+
+type UsedName = Listing & { uses: number };
 
 interface Row {
   item: ProductItem;
@@ -44,33 +47,41 @@ async function currentRows(index: CveIndex): Promise<Row[]> {
 }
 
 async function countProducts(index: CveIndex): Promise<Row[]> {
+  const { terms, postings } = index.names;
   const rows: Row[] = [];
-  let seen = 0;
-  for (const names of index.names.products.values()) {
-    if (++seen % NAMES_PER_TURN === 0) await nextTurn();
-    const inUse = names
-      .map((name) => ({ name, uses: countListed(index, [name.records]) }))
-      .filter(({ uses }) => uses > 0);
-    const best = inUse.sort(
-      (a, b) =>
-        Number(isForPeople(b.name)) - Number(isForPeople(a.name)) || b.uses - a.uses || compareNames(a.name, b.name),
-    )[0]?.name;
-    if (!best) continue;
-    const item = {
-      vendor: best.vendor,
-      product: best.product,
-      cve_count: countListed(index, index.names.under(best.queryTerms)),
-    };
-    rows.push({ item, searchable: inUse.map(({ name }) => name.searchable).join('') });
+  for (const names of await namesInUse(index)) {
+    if (rows.length % NAMES_PER_TURN === 0) await nextTurn();
+    const [{ vendor, product, queryTerms }] = names.sort(
+      (a, b) => Number(isForPeople(b)) - Number(isForPeople(a)) || b.uses - a.uses || compareNames(a, b),
+    );
+    const lists = queryTerms.flatMap((term) => terms.find(term));
+    const item = { vendor, product, cve_count: countListed(index, postings, lists) };
+    rows.push({ item, searchable: names.map((name) => name.searchable).join('') });
   }
   return rows.sort((a, b) => b.item.cve_count - a.item.cve_count || compareNames(a.item, b.item));
 }
 
-function countListed(index: CveIndex, lists: Postings[]): number {
+/** For each product, the spellings that some listed record shows. */
+async function namesInUse(index: CveIndex): Promise<Iterable<[UsedName, ...UsedName[]]>> {
+  const products = new Map<string, [UsedName, ...UsedName[]]>();
+  let seen = 0;
+  for (const [spelling, listing] of index.names.listings) {
+    if (++seen % NAMES_PER_TURN === 0) await nextTurn();
+    const uses = countListed(index, index.names.shownIn, [spelling]);
+    if (uses === 0) continue;
+    const name: UsedName = Object.assign(JSON.parse(listing), { uses });
+    const siblings = products.get(name.key);
+    if (siblings) siblings.push(name);
+    else products.set(name.key, [name]);
+  }
+  return products.values();
+}
+
+function countListed(index: CveIndex, postings: PostingLists, lists: number[]): number {
   let count = 0;
   const counted = lists.length > 1 ? new Set<number>() : null;
-  for (const postings of lists) {
-    postings.visit((slot) => {
+  for (const list of lists) {
+    postings.visit(list, (slot) => {
       if (!index.listed.has(slot) || counted?.has(slot)) return;
       counted?.add(slot);
       count++;
@@ -80,10 +91,10 @@ function countListed(index: CveIndex, lists: Postings[]): number {
 }
 
 /** CPE names are all in lower case. */
-function isForPeople({ product }: ShownName): boolean {
+function isForPeople({ product }: ProductName): boolean {
   return product !== product.toLowerCase();
 }
 
-function compareNames(a: Pick<ShownName, 'vendor' | 'product'>, b: Pick<ShownName, 'vendor' | 'product'>): number {
+function compareNames(a: ProductName, b: ProductName): number {
   return compareText(a.vendor ?? '', b.vendor ?? '') || compareText(a.product, b.product);
 }

@@ -1,4 +1,5 @@
 import type { Permission } from '../../../../shared/contract/permissions.ts';
+import { DAY_MS } from '../../../../shared/time.ts';
 
 /** Chosen by `?done=`, so that an address can never put words of its own on a page. */
 export const OUTCOMES = new Map([
@@ -28,7 +29,7 @@ export const CLASS_MEANINGS: Record<Permission, string> = {
 };
 
 const UNITS = [
-  ['day', 86_400_000],
+  ['day', DAY_MS],
   ['hour', 3_600_000],
   ['minute', 60_000],
 ] as const;

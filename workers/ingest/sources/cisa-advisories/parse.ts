@@ -1,4 +1,5 @@
 import { findGangs, identifyGang } from '../../../../shared/names/gang.ts';
+import { DAY_MS } from '../../../../shared/time.ts';
 import { type AdvisoryFact, advisoryLinks } from '../../../catalogue/advisories/fact.ts';
 import { badFile } from '../../read/bad-file.ts';
 import type { InputFile, Parsed } from '../../source.ts';
@@ -11,7 +12,6 @@ const ID_IN_PATH = /\/([a-z]{2,5}-?\d\d-\d{3}(?:-\d\d)?[a-z]?)(?:-\d)?\/?$/i;
 const YEAR_AND_DAY = /^[A-Z]+-?(\d\d)-(\d{3})/;
 const STOP_RANSOMWARE = /^#StopRansomware: *((?:[\w$.-]+ ){0,2}?[\w$.-]+)(?: \([^)]*\))?(?: Ransomware(?: .*)?)$/i;
 const STOP_RANSOMWARE_NAME_ONLY = /^#StopRansomware: *(?!Guide$|Ransomware$)([\w$.-]+)$/i;
-const DAY_MS = 86_400_000;
 
 export async function* parseAdvisories(file: InputFile): AsyncIterable<Parsed<AdvisoryFact>> {
   const { items, builtAt } = await readFeed(file);

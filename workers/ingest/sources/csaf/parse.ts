@@ -1,10 +1,11 @@
+import { isObject } from '../../../../shared/is-object.ts';
 import { readIsoTime } from '../../../../shared/time.ts';
 import { type AdvisoryFact, advisoryLinks } from '../../../catalogue/advisories/fact.ts';
 import { readJson } from '../../read/json.ts';
 import { showValue } from '../../read/values.ts';
 import { wrongFile } from '../../read/wrong-file.ts';
 import type { InputFile, Parsed } from '../../source.ts';
-import { type Fields, fieldsOf, isFields, textOf } from '../cve-format/fields.ts';
+import { type Fields, fieldsOf, textOf } from '../cve-format/fields.ts';
 import { readAdvisory } from './advisory.ts';
 
 /** Members that mark what a provider keeps beside its advisories: ROLIE files, metadata and schemas. */
@@ -15,7 +16,7 @@ const MAX_ID_LENGTH = 200;
 export async function* parseCsaf(file: InputFile): AsyncIterable<Parsed<AdvisoryFact>> {
   const json = await readJson(file);
   const csaf = fieldsOf(json);
-  if (isFields(csaf.document)) yield readDocument(csaf, csaf.document);
+  if (isObject(csaf.document)) yield readDocument(csaf, csaf.document);
   else if (!COMPANION_MEMBERS.some((member) => member in csaf)) throw wrongFile(file, 'a CSAF document', [json]);
 }
 
@@ -35,7 +36,7 @@ function readDocument(csaf: Fields, document: Fields): Parsed<AdvisoryFact> {
 
 function findFault(document: Fields): string | undefined {
   const { tlp } = fieldsOf(document.distribution);
-  const label = isFields(tlp) ? tlp.label : tlp;
+  const label = isObject(tlp) ? tlp.label : tlp;
   if (label !== undefined && !PUBLIC_LABEL.test(textOf(label) ?? '')) {
     return `its TLP label is ${showValue(label)}, and only public advisories are served`;
   }

@@ -1,12 +1,13 @@
 import type { Cvss } from '../../../../shared/contract/cve.ts';
 import { readCveId } from '../../../../shared/cve-id.ts';
+import { isObject } from '../../../../shared/is-object.ts';
 import { shorten } from '../../../../shared/text.ts';
 import { readIsoTime } from '../../../../shared/time.ts';
 import type { CveListFact } from '../../../catalogue/cves/record-facts.ts';
 import type { Parsed } from '../../source.ts';
 import { readAffected } from '../cve-format/affected.ts';
 import { readConfigurations } from '../cve-format/configurations.ts';
-import { type Fields, fieldsOf, isFields, objectsOf, textOf, textsOf } from '../cve-format/fields.ts';
+import { type Fields, fieldsOf, objectsOf, textOf, textsOf } from '../cve-format/fields.ts';
 import { readLine, readProse } from '../cve-format/prose.ts';
 import { readReferences } from '../cve-format/references.ts';
 import { badField, rejection } from '../cve-format/rejection.ts';
@@ -29,7 +30,7 @@ export function readCveRecord(record: unknown, where: string): Parsed<CveListFac
     return rejection(id, badField('cveMetadata.state', metadata.state, 'PUBLISHED or REJECTED'));
   }
   const { cna, adp } = fieldsOf(containers);
-  if (state === 'published' && !isFields(cna)) return rejection(id, badField('containers.cna', cna, 'an object'));
+  if (state === 'published' && !isObject(cna)) return rejection(id, badField('containers.cna', cna, 'an object'));
 
   const data = readFact(state, metadata, fieldsOf(cna), objectsOf(adp));
   return { fact: { feed: 'cves', id, revisedAt: data.modifiedAt, editionAt: null, data } };

@@ -1,7 +1,7 @@
+import { isObject } from '../../../../shared/is-object.ts';
 import type { Claim } from '../../../catalogue/incidents/claim.ts';
 import { badFile } from '../../read/bad-file.ts';
 import { readJson } from '../../read/json.ts';
-import { isObject } from '../../read/values.ts';
 import { wrongFile } from '../../read/wrong-file.ts';
 import type { InputFile, Parsed } from '../../source.ts';
 import { type Post, readPost } from './post.ts';

@@ -1,7 +1,8 @@
+import { isObject } from '../../../../shared/is-object.ts';
 import type { ProfileFact } from '../../../catalogue/gangs/facts.ts';
 import { badFile } from '../../read/bad-file.ts';
 import { readJson } from '../../read/json.ts';
-import { isObject, showValue } from '../../read/values.ts';
+import { showValue } from '../../read/values.ts';
 import { wrongFile } from '../../read/wrong-file.ts';
 import type { InputFile, Parsed, Source } from '../../source.ts';
 import { address } from '../../sync/setting.ts';

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../../../shared/time.ts';
 import type { Download, Fetcher, Run } from '../../sync/fetcher.ts';
 import { address, below } from '../../sync/setting.ts';
 import { type FeedMeta, readFeedMeta } from './feed-meta.ts';
@@ -11,7 +12,6 @@ interface State {
 
 type NvdRun = Run<{ url: string }, State>;
 
-const DAY_MS = 86_400_000;
 /** Its file also holds 1999 to 2001. */
 const FIRST_YEAR = 2002;
 /** NVD says eight days. */

@@ -1,7 +1,8 @@
+import { isObject } from '../../../../shared/is-object.ts';
 import { readIsoTime } from '../../../../shared/time.ts';
 import { type BreachFact, breachFact } from '../../../catalogue/breaches/fact.ts';
 import { badFile } from '../../read/bad-file.ts';
-import { isObject, showValue } from '../../read/values.ts';
+import { showValue } from '../../read/values.ts';
 import { wrongFile } from '../../read/wrong-file.ts';
 import type { InputFile, Parsed } from '../../source.ts';
 import { oneLine } from '../one-line.ts';

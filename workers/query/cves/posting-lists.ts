@@ -1,0 +1,110 @@
+import { addAll, noSlots, type Slots } from './slots.ts';
+import { withRoom } from './with-room.ts';
+
+/** A list this long becomes a bitset, which is then about as small and far quicker to combine. */
+const DENSE_FROM = 8192;
+const BLOCK_BITS = 18;
+const BLOCK_MASK = 2 ** BLOCK_BITS - 1;
+const LONGEST_CHUNK = 128;
+
+/** A list's four numbers. `FIRST` is the address of its first chunk, or once it is dense, the place of its bitset. */
+const [COUNT, FIRST, END, ROOM] = [0, 1, 2, 3];
+
+/**
+ * Numbered lists of slots. A catalogue has half a million, nearly all short, so they share a pool rather than each
+ * being an object. A list is a chain of ever longer chunks, each of which ends with the address of the next.
+ */
+export class PostingLists {
+  private lists = new Int32Array(0);
+  private readonly blocks: Int32Array[] = [];
+  private nextAddress = 0;
+  private readonly bitsets: Slots[] = [];
+
+  /** A repeat of the list's last slot is ignored. True if this one has made the list dense. */
+  add(list: number, slot: number): boolean {
+    const at = 4 * list;
+    if (at + 4 > this.lists.length) this.lists = withRoom(this.lists, at + 4);
+    const { lists } = this;
+    const count = lists[at + COUNT] as number;
+    if (count === DENSE_FROM) {
+      (this.bitsets[lists[at + FIRST] as number] as Slots).add(slot);
+      return false;
+    }
+    if (count > 0 && this.read((lists[at + END] as number) - 1) === slot) return false;
+    if (lists[at + ROOM] === 0) this.addChunk(at, count);
+    this.write((lists[at + END] as number)++, slot);
+    (lists[at + ROOM] as number)--;
+    lists[at + COUNT] = count + 1;
+    if (count + 1 < DENSE_FROM) return false;
+    const bitset = noSlots(slot);
+    this.visitChunks(at, (one) => bitset.add(one));
+    lists[at + FIRST] = this.bitsets.push(bitset) - 1;
+    return true;
+  }
+
+  isEmpty(list: number): boolean {
+    return !this.lists[4 * list + COUNT];
+  }
+
+  visit(list: number, visitor: (slot: number) => void): void {
+    const bitset = this.bitsetOf(list);
+    if (bitset) bitset.forEach(visitor);
+    else this.visitChunks(4 * list, visitor);
+  }
+
+  /** The slots in any of the lists, in a set with room for `slotCount`. */
+  inAny(lists: number[], slotCount: number): Slots {
+    const set = noSlots(slotCount);
+    const { words } = set;
+    const add = (slot: number): void => {
+      words[slot >>> 5] = (words[slot >>> 5] as number) | (1 << slot);
+    };
+    for (const list of lists) {
+      const bitset = this.bitsetOf(list);
+      if (bitset) addAll(set, bitset);
+      else this.visitChunks(4 * list, add);
+    }
+    return set;
+  }
+
+  private bitsetOf(list: number): Slots | undefined {
+    return this.lists[4 * list + COUNT] === DENSE_FROM
+      ? this.bitsets[this.lists[4 * list + FIRST] as number]
+      : undefined;
+  }
+
+  private visitChunks(at: number, visitor: (slot: number) => void): void {
+    const count = this.lists[at + COUNT] ?? 0;
+    for (let seen = 0, address = this.lists[at + FIRST] ?? 0; seen < count; ) {
+      const block = this.blocks[address >>> BLOCK_BITS] as Int32Array;
+      const start = address & BLOCK_MASK;
+      const length = Math.min(chunkLength(seen), count - seen);
+      for (let place = start; place < start + length; place++) visitor(block[place] as number);
+      address = block[start + length] as number;
+      seen += length;
+    }
+  }
+
+  private addChunk(at: number, count: number): void {
+    const length = chunkLength(count);
+    if (this.nextAddress + length + 1 > this.blocks.length << BLOCK_BITS)
+      this.nextAddress = (this.blocks.push(new Int32Array(BLOCK_MASK + 1)) - 1) << BLOCK_BITS;
+    if (count === 0) this.lists[at + FIRST] = this.nextAddress;
+    else this.write(this.lists[at + END] as number, this.nextAddress);
+    this.lists[at + END] = this.nextAddress;
+    this.lists[at + ROOM] = length;
+    this.nextAddress += length + 1;
+  }
+
+  private read(address: number): number {
+    return (this.blocks[address >>> BLOCK_BITS] as Int32Array)[address & BLOCK_MASK] as number;
+  }
+
+  private write(address: number, value: number): void {
+    (this.blocks[address >>> BLOCK_BITS] as Int32Array)[address & BLOCK_MASK] = value;
+  }
+}
+
+function chunkLength(slotsBefore: number): number {
+  return Math.min(slotsBefore + 3, LONGEST_CHUNK);
+}

@@ -1,0 +1,7 @@
+/** The array itself if it has that length, else a longer copy. */
+export function withRoom<Numbers extends Uint8Array | Int32Array>(numbers: Numbers, length: number): Numbers {
+  if (length <= numbers.length) return numbers;
+  const grown: Numbers = Reflect.construct(numbers.constructor, [Math.ceil(length * 1.5) + 64]);
+  grown.set(numbers);
+  return grown;
+}
