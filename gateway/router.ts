@@ -26,8 +26,11 @@ export function createRouter({
 }: Parts): (request: HttpRequest) => Destination {
   const byAddress =
     (handle: Handler): Handler =>
-    (request) =>
-      handle({ ...request, address: clientAddress(request, isTrustedProxy) });
+    (request) => {
+      // Read now, or a caller could dodge its limit by hanging up.
+      const address = clientAddress(request, isTrustedProxy);
+      return handle({ ...request, address: () => address });
+    };
   const [keyless, pages] = [byAddress(api), byAddress(account)];
 
   return ({ path }) => {

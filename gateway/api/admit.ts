@@ -36,7 +36,7 @@ export async function admitKey(
 
 /** For a route that needs no key. */
 export function admitAddress(request: HttpRequest, gate: Gatekeepers): Promise<Pass> {
-  const caller = `address:${request.address}`;
+  const caller = `address:${request.address()}`;
   return count({ caller, perMinute: KEYLESS_PER_MINUTE, perDay: null, spends: 'request' }, gate.limiter);
 }
 

@@ -1,14 +1,31 @@
 import type { EchoedRequest } from '../../shared/contract/envelope.ts';
 import type { Parameter } from '../../shared/contract/parameters.ts';
-import { BASE_PATH, pathParameter, type Route } from '../../shared/contract/routes.ts';
+import { BASE_PATH, pathParameter, type Route, type RouteName, routeNamed } from '../../shared/contract/routes.ts';
 import { ThreatsealError } from '../../shared/errors.ts';
+import { memoise } from '../../shared/memoise.ts';
 import { shorten } from '../../shared/text.ts';
 
 /** People type `notepad++` into an address unencoded, and nobody means two spaces by it. */
 const LITERAL_DOUBLE_PLUS = new Set(['vendor', 'product']);
+const LONGEST_REMEMBERED = 300;
 
-/** The request as it will be echoed in the signed manifest. An unknown or repeated parameter is an error. */
-export function echoRequest(route: Route, path: string, rawQuery: string): EchoedRequest {
+/**
+ * The request as it will be echoed in the signed manifest. An unknown or repeated parameter is an error.
+ * Callers repeat themselves, so the same address gives the same object, which must not be changed.
+ */
+export function echoRequest(route: RouteName, path: string, rawQuery: string): EchoedRequest {
+  const target = `${route}?${path}?${rawQuery}`;
+  return target.length <= LONGEST_REMEMBERED ? readRemembered(target) : readTarget(target);
+}
+
+const readRemembered = memoise(readTarget, 5000);
+
+function readTarget(target: string): EchoedRequest {
+  const [name, path = '', ...rest] = target.split('?');
+  return readRequest(routeNamed(name as RouteName), path, rest.join('?'));
+}
+
+function readRequest(route: Route, path: string, rawQuery: string): EchoedRequest {
   const query: Record<string, string> = {};
   for (const pair of rawQuery.split('&')) {
     if (!pair) continue;

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { EchoedRequest } from '../../shared/contract/envelope.ts';
 import { readValues } from '../../shared/contract/read-values.ts';
 import { type QueryRouteName, routeNamed } from '../../shared/contract/routes.ts';
+import { canonical } from '../../shared/envelope/canonical.ts';
 import type { Meters } from '../operate/meters.ts';
 import type { Dispatcher, SignedAnswer } from './dispatcher.ts';
 import type { ClusterState } from './limiter.ts';
@@ -17,6 +18,8 @@ export interface ServedPacket {
   gzipped?: Promise<Buffer>;
 }
 
+type CachedPacket = ServedPacket & Pick<ClusterState, 'head' | 'signingKeyId'>;
+
 export type GetPacket = (
   route: QueryRouteName,
   request: EchoedRequest,
@@ -25,12 +28,12 @@ export type GetPacket = (
 ) => ServedPacket | Promise<ServedPacket>;
 
 /**
- * Signed packets, from the cache or a worker. A cache key holds the catalogue's head and the signing key's id, so
- * nothing is ever invalidated: after a change the old entries are simply not asked for.
+ * Signed packets, from the cache or a worker. An entry is good only for the catalogue's head and the signing key that
+ * it was made under, so nothing is ever invalidated.
  */
 export function createPackets(ask: Dispatcher['ask'], cacheBytes: number, meters: Meters | null): GetPacket {
   const inFlight = new Map<string, Promise<ServedPacket>>();
-  const cache = new LRUCache<string, ServedPacket>({
+  const cache = new LRUCache<string, CachedPacket>({
     maxSize: Math.max(1, cacheBytes),
     maxEntrySize: Math.max(1, Math.floor(cacheBytes / 8)),
     ttl: PACKET_LIFE_MS,
@@ -45,31 +48,37 @@ export function createPackets(ask: Dispatcher['ask'], cacheBytes: number, meters
   }
 
   async function fill(key: string, answering: Promise<SignedAnswer>, cluster: ClusterState): Promise<ServedPacket> {
-    try {
-      const { body, etag, keyId } = await answering;
-      const packet = { body, etag };
-      if (keyId === cluster.signingKeyId) cache.set(key, packet);
-      return packet;
-    } finally {
-      inFlight.delete(key);
-    }
+    const { body, etag, keyId } = await answering;
+    const packet = { body, etag, head: cluster.head, signingKeyId: keyId };
+    cache.set(key, packet);
+    return packet;
   }
 
   return (route, request, cluster, requestId) => {
     if (!cluster.head || routeNamed(route).isVolatile?.(request.query))
       return askWorker(route, request, cluster, requestId);
-    const key = `${cluster.head} ${cluster.signingKeyId} ${requestKey(request)}`;
+    const key = requestKey(request);
     const cached = cache.get(key);
-    const known = cached ?? inFlight.get(key);
-    meters?.cache.inc({ result: cached ? 'hit' : known ? 'shared' : 'miss' });
-    if (known) return known;
-    const filling = fill(key, askWorker(route, request, cluster, requestId), cluster);
-    inFlight.set(key, filling);
+    if (cached?.head === cluster.head && cached.signingKeyId === cluster.signingKeyId) {
+      meters?.cache.inc({ result: 'hit' });
+      return cached;
+    }
+    const flight = `${cluster.head} ${cluster.signingKeyId} ${key}`;
+    const shared = inFlight.get(flight);
+    meters?.cache.inc({ result: shared ? 'shared' : 'miss' });
+    if (shared) return shared;
+    const filling = fill(key, askWorker(route, request, cluster, requestId), cluster).finally(() =>
+      inFlight.delete(flight),
+    );
+    inFlight.set(flight, filling);
     return filling;
   };
 }
 
-function requestKey({ path, query, view }: EchoedRequest): string {
-  const names = Object.keys(query).sort();
-  return JSON.stringify([path, view, names, names.map((name) => query[name])]);
+const requestKeys = new WeakMap<EchoedRequest, string>();
+
+function requestKey(request: EchoedRequest): string {
+  const key = requestKeys.get(request) ?? canonical(request);
+  requestKeys.set(request, key);
+  return key;
 }

@@ -29,7 +29,7 @@ export async function serve(request: HttpRequest, services: Services): Promise<R
     pass = await admit(request, route, services);
     if (pass.denial) throw pass.denial;
     if (!route) throw noSuchRoute(request);
-    const echoed = echoRequest(routeNamed(route), request.path, request.query);
+    const echoed = echoRequest(route, request.path, request.query);
     if (route === 'getSnapshot') return await snapshotReply(request, pass.admission, services);
     const packet = await services.getPacket(route, echoed, pass.admission.cluster, request.headers[REQUEST_ID]);
     return await packetReply(packet, request, pass.admission);

@@ -8,7 +8,7 @@ import type { HttpRequest } from './exchange.ts';
  */
 export function clientAddress(request: HttpRequest, isTrusted: IsTrusted): string {
   const forwarded = request.headers['x-forwarded-for']?.split(',') ?? [];
-  let address = request.address;
+  let address = request.address();
   for (let hop = 0; isTrusted(address, hop); hop++) {
     // Some proxies add the port.
     const next = forwarded

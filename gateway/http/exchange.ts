@@ -10,15 +10,15 @@ export interface HttpRequest {
   query: string;
   /** Lower-case names; repeats are joined by `, `. */
   headers: Record<string, string | undefined>;
-  /** The peer's IP address. */
-  address: string;
+  /** The peer's IP address, if it is still there. Few requests need it, and asking uWS takes a twentieth of their time. */
+  address(): string;
   /** Empty when the request has none. */
   body: Buffer;
 }
 
 export interface Reply {
   status: number;
-  /** Without `Content-Length`, which the server works out. A list repeats the header. */
+  /** Without `Content-Length`, which the server works out. A list repeats the header. No other reply shares them. */
   headers: Record<string, string | string[]>;
   /** The error's code, for logs and metrics. */
   refusal?: string;

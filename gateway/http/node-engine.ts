@@ -79,7 +79,7 @@ function copyRequest(req: IncomingMessage): HttpRequest {
     for (const value of values) addHeader(headers, name, value);
   }
   const address = plainAddress(req.socket.remoteAddress ?? '');
-  return { method: req.method ?? '', path, query: query.join('?'), headers, address, body: NO_BODY };
+  return { method: req.method ?? '', path, query: query.join('?'), headers, address: () => address, body: NO_BODY };
 }
 
 function readBody(req: IncomingMessage): Promise<Buffer | Reply | undefined> {

@@ -61,7 +61,7 @@ async function serve(res: HttpResponse, req: UwsRequest, serving: Serving): Prom
   });
   serving.underWay++;
   try {
-    const { request, headBytes } = copyRequest(res, req);
+    const { request, headBytes } = copyRequest(outlet, req);
     outlet.headOnly = request.method === 'HEAD';
     let refusal = refusalOf(headBytes, request.headers['content-length']);
     if (!refusal && announcesBody(request)) refusal = await readBody(outlet, request);
@@ -80,7 +80,7 @@ async function serve(res: HttpResponse, req: UwsRequest, serving: Serving): Prom
 }
 
 /** `req` is valid only until the first `await`. */
-function copyRequest(res: HttpResponse, req: UwsRequest): { request: HttpRequest; headBytes: number } {
+function copyRequest(outlet: Outlet, req: UwsRequest): { request: HttpRequest; headBytes: number } {
   const path = req.getUrl();
   const query = req.getQuery() ?? '';
   const headers: HttpRequest['headers'] = Object.create(null);
@@ -90,7 +90,8 @@ function copyRequest(res: HttpResponse, req: UwsRequest): { request: HttpRequest
     addHeader(headers, name, value);
   });
   const method = req.getCaseSensitiveMethod().toUpperCase();
-  const address = plainAddress(Buffer.from(res.getRemoteAddressAsText()).toString('latin1'));
+  const address = (): string =>
+    outlet.open ? plainAddress(Buffer.from(outlet.res.getRemoteAddressAsText()).toString('latin1')) : '';
   return { request: { method, path, query, headers, address, body: NO_BODY }, headBytes };
 }
 

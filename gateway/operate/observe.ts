@@ -33,6 +33,7 @@ export function observe(route: (request: HttpRequest) => Destination, meters: Me
       { request_id: id, route: name, status: reply.status, code: reply.refusal, ms: Math.round(ms) },
       'Request',
     );
-    return { ...reply, headers: { ...reply.headers, 'X-Request-Id': id } };
+    reply.headers['X-Request-Id'] = id;
+    return reply;
   };
 }

@@ -39,6 +39,8 @@ async function connect(uri: string, options: MongoClientOptions): Promise<MongoC
       serverSelectionTimeoutMS: 5000,
       // A lagging secondary would answer from behind the head that a cached packet is filed under.
       readPreference: 'primary',
+      // The driver would look at each character that it reads for a sign of bad UTF-8, which it cannot have written.
+      enableUtf8Validation: false,
       ...options,
     });
   } catch (cause) {

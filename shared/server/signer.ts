@@ -1,6 +1,6 @@
 import { createHash, createPublicKey, type KeyObject, sign } from 'node:crypto';
 import type { EchoedRequest } from '../contract/envelope.ts';
-import { type Canonical, canonical, canonicalObject } from '../envelope/canonical.ts';
+import { type Canonical, canonical } from '../envelope/canonical.ts';
 
 export interface Signer {
   keyId: string;
@@ -16,7 +16,10 @@ export interface Packet {
   etag: string;
 }
 
-const OPENING = Buffer.from('{"algorithm":"Ed25519","manifest":');
+const OPENING = '{"algorithm":"Ed25519","manifest":';
+/** `data` is the first of the manifest's members. */
+const BEFORE_DATA = `${OPENING}{"data":`;
+const CLOSING_BYTES = ',"signature":""}'.length + 88;
 
 export function createSigner(privateKey: KeyObject): Signer {
   const publicKey = createPublicKey(privateKey);
@@ -32,25 +35,22 @@ export function createSigner(privateKey: KeyObject): Signer {
   };
 }
 
+/** The data is encoded once, straight into the body, and signed and hashed where it lies. */
 export function signPacket(signer: Signer, kind: string, request: EchoedRequest, data: Canonical): Packet {
-  const manifest = Buffer.from(
-    canonicalObject({
-      data,
-      generated_at: canonical(new Date().toISOString()),
-      key_id: canonical(signer.keyId),
-      kind: canonical(kind),
-      request: canonical(request),
-    }),
-  );
-  const signature = sign(null, manifest, signer.privateKey).toString('base64');
-  return {
-    body: Buffer.concat([OPENING, manifest, Buffer.from(`,"signature":"${signature}"}`)]),
-    etag: weakEtag(signer, kind, data),
-  };
+  const rest = canonical({ generated_at: new Date().toISOString(), key_id: signer.keyId, kind, request }).slice(1);
+  const dataEnd = BEFORE_DATA.length + Buffer.byteLength(data);
+  const manifestEnd = dataEnd + 1 + Buffer.byteLength(rest);
+  const body = Buffer.allocUnsafe(manifestEnd + CLOSING_BYTES);
+  body.write(BEFORE_DATA);
+  body.write(data, BEFORE_DATA.length);
+  body.write(`,${rest}`, dataEnd);
+  const signature = sign(null, body.subarray(OPENING.length, manifestEnd), signer.privateKey).toString('base64');
+  body.write(`,"signature":"${signature}"}`, manifestEnd);
+  return { body, etag: weakEtag(signer, kind, body.subarray(BEFORE_DATA.length, dataEnd)) };
 }
 
 /** It leaves out the time of signing, so that every worker gives the same tag until the data changes. */
-export function weakEtag(signer: Signer, kind: string, data: Canonical): string {
+export function weakEtag(signer: Signer, kind: string, data: Canonical | Buffer): string {
   const hash = createHash('sha256').update(`${signer.keyId} ${kind} `).update(data).digest('base64url');
   return `W/"${hash.slice(0, 27)}"`;
 }

@@ -1,10 +1,13 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { readHead } from '../../workers/catalogue/history.ts';
 import { describeOnCorpus, readCases } from '../support/corpus.ts';
 import { hasPython, runVerifier } from '../support/doc-examples.ts';
 import { type Service, startService } from '../support/service.ts';
 import { referenceImports } from './reference-imports.ts';
 
-/** Its import alone takes five minutes, a third of what all the tests may. */
+/** It takes as long as all the other tests together. */
 const isAskedFor = process.env.THREATSEAL_TEST_WHOLE_CATALOGUE === '1';
 if (!isAskedFor)
   process.stderr.write('Skipping the whole reference catalogue: THREATSEAL_TEST_WHOLE_CATALOGUE is not 1.\n');
@@ -66,4 +69,24 @@ if (!isAskedFor)
     },
     300_000,
   );
+
+  it.skipIf(!hasPython)(
+    'gives a snapshot that Python verifies',
+    async () => {
+      await service.snapshot();
+      const download = await fetch(`${service.url}/intel/snapshot`, { headers: { 'x-api-key': service.key } });
+      const path = join(service.folder, 'snapshot.json');
+      await writeFile(path, download.body!);
+      const { public_key } = await service.data('/intel/public-key');
+      expect((await runVerifier('python', service, [public_key, path])).stdout).toMatch(/^verified snapshot/);
+    },
+    600_000,
+  );
+
+  it('is not changed by importing it again', async () => {
+    const { seq } = await readHead(service.store);
+    for (const { source, paths } of referenceImports())
+      expect(await service.importPaths(source, ...paths)).toMatchObject({ added: 0, changed: 0, removed: 0 });
+    expect((await readHead(service.store)).seq).toBe(seq);
+  }, 900_000);
 });

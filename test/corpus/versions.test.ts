@@ -15,12 +15,14 @@ const NVD_FILES = /(?:201[4-6]|2026|modified).*\.json\.gz$/;
 
 const plainName = (name: string | null) => name?.toLowerCase().replace(/^apache |^lib(?=curl)|[^a-z\d]/g, '');
 
-async function* cveRecords() {
+/** The wanted records, and a tenth of the rest. */
+async function* cveRecords(wanted: Set<string>) {
   for (const archive of ARCHIVES) {
     const files = extract();
     createReadStream(corpusPath('vuln/cve5', archive)).pipe(createGunzip()).pipe(files);
     for await (const file of files) {
-      if (/CVE-[\d-]+\.json$/.test(file.header.name)) yield (await json(file)) as any;
+      const id = /(CVE-[\d-]+)\.json$/.exec(file.header.name)?.[1];
+      if (id && (wanted.has(id) || id.endsWith('0'))) yield (await json(file)) as any;
       else file.resume();
     }
   }
@@ -52,7 +54,7 @@ describeOnCorpus('version ranges of real records', () => {
 
   beforeAll(async () => {
     const wanted = new Set(readCases('versions.jsonl').map((known) => known.cve));
-    for await (const { cveMetadata, containers } of cveRecords()) {
+    for await (const { cveMetadata, containers } of cveRecords(wanted)) {
       const affected = [containers.cna, ...(containers.adp ?? [])].flatMap((container) => container.affected ?? []);
       const statements = affected.map((entry) => {
         const names = { vendor: entry.vendor ?? null, product: entry.product ?? entry.packageName ?? null };

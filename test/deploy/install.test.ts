@@ -80,8 +80,10 @@ async function run(cwd: string, program: string, args: string[]) {
   return stdout;
 }
 
+/** With the checkout's build: the git URL already tests building from nothing, which takes a minute. */
 async function pack() {
-  const printed = await npm(repository, 'pack', '--json', '--pack-destination', folder);
+  cpSync(join(CHECKOUT, 'dist'), join(repository, 'dist'), { recursive: true });
+  const printed = await npm(repository, 'pack', '--ignore-scripts', '--json', '--pack-destination', folder);
   return join(folder, JSON.parse(printed)[0].filename);
 }
 

@@ -1,14 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { BSON, type Collection, type Filter, type FindOptions } from 'mongodb';
 
-/** They were valid when they were written. */
+/** As the connection is set to. */
 const AS_WRITTEN = { validation: { utf8: false } };
 
 /**
  * A long scan, in batches. MongoDB finds the next batch while the caller works on the last, and a document is decoded
  * only as it is reached, so that the garbage collector never has a whole batch to copy.
  */
-export async function* readAhead<Stored extends BSON.Document, Found>(
+export async function* readAhead<Stored extends BSON.Document, Found = Stored>(
   collection: Collection<Stored>,
   filter: Filter<Stored>,
   options: FindOptions,

@@ -1,6 +1,7 @@
 import { type Canonical, canonical } from '../../shared/envelope/canonical.ts';
 import { requireHead } from './history.ts';
 import { servedText } from './overlays.ts';
+import { readAhead } from './read-ahead.ts';
 import type { HeadDocument, Store } from './store.ts';
 
 export interface Everything {
@@ -23,9 +24,11 @@ export function withEverything<Result>(
         sort: { _id: 1 },
         batchSize: 500,
       } as const;
-      for await (const { feed, id, full, overlay } of store.records.find({}, options)) {
-        if (full)
-          yield `{"feed":"${feed}","id":${canonical(id)},"record":${servedText(feed, full, overlay)}}` as Canonical;
+      for await (const batch of readAhead(store.records, {}, options)) {
+        for (const { feed, id, full, overlay } of batch) {
+          if (full)
+            yield `{"feed":"${feed}","id":${canonical(id)},"record":${servedText(feed, full, overlay)}}` as Canonical;
+        }
       }
     }
     return use({ head, records: records() });

@@ -3,7 +3,7 @@ import type { Canonical } from '../../shared/envelope/canonical.ts';
 import { batched } from '../../shared/server/batch.ts';
 import { servedText } from './overlays.ts';
 import { readAhead } from './read-ahead.ts';
-import { type RecordDocument, recordKey, type Store } from './store.ts';
+import { type RecordDocument, recordKey, type Store, splitRecordKey } from './store.ts';
 
 /** One form of a record as ready text; null for a deleted record. */
 export interface StoredText {
@@ -17,12 +17,12 @@ export type ReadTexts = (feed: Feed, ids: string[]) => Promise<Array<StoredText 
 export function createTextReader(store: Store, form: 'item' | 'full'): ReadTexts {
   const read = batched(async (lists: string[][]) => {
     const keys = [...new Set(lists.flat())];
-    const options = { projection: { feed: 1, seq: 1, overlay: 1, [form]: 1 }, batchSize: keys.length + 1 };
+    const options = { projection: { seq: 1, overlay: 1, [form]: 1 }, batchSize: keys.length + 1 };
     const records = await store.records.find({ _id: { $in: keys } }, options).toArray();
     const found = new Map(
       records.map((record) => [
         record._id,
-        { seq: record.seq, text: servedText(record.feed, record[form], record.overlay) },
+        { seq: record.seq, text: servedText(splitRecordKey(record._id).feed, record[form], record.overlay) },
       ]),
     );
     return lists.map((list) => list.map((key) => found.get(key)));

@@ -33,8 +33,11 @@ async function spoolAndSign(store: Store, spool: Spool, signer: Signer, signal: 
     async function* spooling(): AsyncIterable<Buffer> {
       for await (const block of manifestLines({ summary, generatedAt, keyId: signer.keyId }, records)) {
         signal.throwIfAborted();
-        await spool.append(block);
+        const appending = spool.append(block);
+        // The block is hashed while it is written. A failure surfaces just below.
+        appending.catch(() => {});
         yield block;
+        await appending;
       }
     }
     const signature = await signStream(signer.privateKey, withoutNewlines(spooling()), withoutNewlines(spool.read()));

@@ -14,7 +14,9 @@ it.each([
   ['', '::ffff:192.0.2.1', '', '192.0.2.1'],
 ])('trusting "%s", a request from %s for %s is from %s', (trust, address, forwarded, expected) => {
   const { isTrustedProxy } = readSettings({ THREATSEAL_TRUST_PROXY: trust });
-  expect(clientAddress({ address, headers: { 'x-forwarded-for': forwarded } } as any, isTrustedProxy)).toBe(expected);
+  expect(
+    clientAddress({ address: () => address, headers: { 'x-forwarded-for': forwarded } } as any, isTrustedProxy),
+  ).toBe(expected);
 });
 
 it('names a setting that it cannot read', () => {

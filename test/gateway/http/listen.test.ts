@@ -54,10 +54,10 @@ describe.each(['uws', 'node'] as const)('the %s engine', (engine) => {
   });
 
   test('hands over the request undecoded, and it outlives an await', async (context) => {
-    let seen: HttpRequest | undefined;
+    let seen: (Omit<HttpRequest, 'address'> & { address: string }) | undefined;
     const { raw } = await start(context, async (request) => {
       await sleep(5);
-      seen = { ...request };
+      seen = { ...request, address: request.address() };
       return ok();
     });
     await raw(

@@ -1,4 +1,5 @@
 import type { Slots } from './slots.ts';
+import { withRoom } from './with-room.ts';
 
 /** A phrase that has been met this often gets a set of its own. */
 const COMMON_FROM = 16_384;
@@ -20,7 +21,7 @@ interface Phrase {
  */
 export class CommonPhrases {
   /** By word number: its place among the common words, from 1; else 0. */
-  private readonly ranks: number[] = [];
+  private ranks = new Int32Array(0);
   /** By rank. */
   private readonly words: Array<Phrase | undefined> = [undefined];
   private readonly search: (phrase: number[]) => Slots;
@@ -33,11 +34,11 @@ export class CommonPhrases {
   /** Phrases are counted only where all their words have been named here. */
   noteCommon(word: number): void {
     if (this.words.length === MAX_RANKS) return;
-    while (this.ranks.length <= word) this.ranks.push(0);
+    this.ranks = withRoom(this.ranks, word + 1);
     this.ranks[word] = this.words.push(newPhrase(null)) - 1;
   }
 
-  add(slot: number, words: number[]): void {
+  add(slot: number, words: Int32Array): void {
     // The common word and the common pair that end just before this place.
     let word: Phrase | undefined;
     let pair: Phrase | undefined;
@@ -62,13 +63,13 @@ export class CommonPhrases {
   }
 
   /** Counts the phrase from `first` to `last` of `words`, which is one word longer, and gives it if it is common. */
-  private extend(phrase: Phrase, rank: number, words: number[], first: number, last: number): Phrase | undefined {
+  private extend(phrase: Phrase, rank: number, words: Int32Array, first: number, last: number): Phrase | undefined {
     const count = phrase.counts[rank] as number;
     if (count < COMMON_FROM) {
       phrase.counts[rank] = count + 1;
       return undefined;
     }
-    phrase.longer[rank] ??= newPhrase(this.search(words.slice(first, last + 1)));
+    phrase.longer[rank] ??= newPhrase(this.search([...words.subarray(first, last + 1)]));
     return phrase.longer[rank];
   }
 }

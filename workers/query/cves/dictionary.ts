@@ -7,6 +7,7 @@ const FREE = -1;
 
 /** The UTF-8 of the text in hand. */
 let scratch = Buffer.allocUnsafeSlow(2 ** 16);
+let wordNumbers = new Int32Array(0);
 
 function encode(text: string): number {
   if (3 * text.length > scratch.length) scratch = Buffer.allocUnsafeSlow(3 * text.length);
@@ -31,17 +32,19 @@ export class Dictionary {
     return this.numberAt(hashOf(length), 0, length);
   }
 
-  /** As `learn`, for each of a text's words, which are parted by single spaces. */
-  learnWords(text: string): number[] {
+  /** As `learn`, for each of a text's words, which are parted by single spaces. The next call reuses the list. */
+  learnWords(text: string): Int32Array {
     const length = encode(text);
     const bytes = scratch;
-    const numbers: number[] = [];
+    wordNumbers = withRoom(wordNumbers, length);
+    const numbers = wordNumbers;
+    let count = 0;
     for (let start = 0, end = 0; start < length; start = ++end) {
       let hash = FNV_START;
       for (; end < length && bytes[end] !== SPACE; end++) hash = Math.imul(hash ^ (bytes[end] as number), FNV_PRIME);
-      numbers.push(this.numberAt(hash, start, end));
+      numbers[count++] = this.numberAt(hash, start, end);
     }
-    return numbers;
+    return numbers.subarray(0, count);
   }
 
   /** The text's number, or none. */

@@ -1,4 +1,4 @@
-import { noSlots, type Slots } from './slots.ts';
+import type { Slots } from './slots.ts';
 
 /** Ranking one match costs about as much as this many steps along the order. */
 const STEPS_PER_MATCH = 8;
@@ -24,7 +24,9 @@ export class Ordering {
 
   page(matches: Slots, total: number, offset: number, limit: number): number[] {
     const count = Math.min(limit, total - offset);
-    return this.walk(matches, offset, count, total * STEPS_PER_MATCH) ?? this.pickByRank(matches, offset, count);
+    const isWorthWalking = (offset + count) / total < (total * STEPS_PER_MATCH) / this.order.length;
+    const walked = isWorthWalking ? this.walk(matches, offset, count, total * STEPS_PER_MATCH) : null;
+    return walked ?? this.pickByRank(matches, total, offset, count);
   }
 
   /** Quick when the matches are many and evenly spread. Null if the page does not lie within so many steps. */
@@ -41,15 +43,13 @@ export class Ordering {
     return null;
   }
 
-  private pickByRank(matches: Slots, offset: number, count: number): number[] {
-    const ranks = noSlots(this.order.length);
-    matches.forEach((slot) => {
-      ranks.add(this.rank[slot] as number);
-    });
-    return ranks
-      .array()
-      .slice(offset, offset + count)
-      .map((rank) => this.order[rank] as number);
+  private pickByRank({ words }: Slots, total: number, offset: number, count: number): number[] {
+    const ranks = new Uint32Array(total);
+    for (let place = 0, size = 0; size < total; place++) {
+      for (let left = (words[place] as number) | 0; left !== 0; left &= left - 1)
+        ranks[size++] = this.rank[(place << 5) + 31 - Math.clz32(left & -left)] as number;
+    }
+    return Array.from(least(ranks, offset + count).subarray(offset), (rank) => this.order[rank] as number);
   }
 
   /** Sorts only the new slots and merges them in, so that keeping up with an import stays cheap. */
@@ -87,4 +87,12 @@ export class Ordering {
     }
     return low;
   }
+}
+
+/** The least `count` of some distinct numbers, in order. Only those up to a bound found from a sample are sorted. */
+function least(numbers: Uint32Array, count: number): Uint32Array {
+  const bound = numbers.slice(0, Math.max(count, Math.sqrt(numbers.length * count))).sort()[count - 1] as number;
+  let size = 0;
+  for (const number of numbers) if (number <= bound) numbers[size++] = number;
+  return numbers.subarray(0, size).sort().subarray(0, count);
 }

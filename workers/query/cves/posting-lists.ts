@@ -5,10 +5,12 @@ import { withRoom } from './with-room.ts';
 const DENSE_FROM = 8192;
 const BLOCK_BITS = 18;
 const BLOCK_MASK = 2 ** BLOCK_BITS - 1;
-const LONGEST_CHUNK = 128;
+const LONGEST_CHUNK = 256;
 
 /** A list's four numbers. `FIRST` is the address of its first chunk, or once it is dense, the place of its bitset. */
 const [COUNT, FIRST, END, ROOM] = [0, 1, 2, 3];
+
+type ChunkVisitor = (block: Int32Array, start: number, end: number) => void;
 
 /**
  * Numbered lists of slots. A catalogue has half a million, nearly all short, so they share a pool rather than each
@@ -37,7 +39,7 @@ export class PostingLists {
     lists[at + COUNT] = count + 1;
     if (count + 1 < DENSE_FROM) return false;
     const bitset = noSlots(slot);
-    this.visitChunks(at, (one) => bitset.add(one));
+    this.visitChunks(at, addEach(bitset));
     lists[at + FIRST] = this.bitsets.push(bitset) - 1;
     return true;
   }
@@ -49,16 +51,16 @@ export class PostingLists {
   visit(list: number, visitor: (slot: number) => void): void {
     const bitset = this.bitsetOf(list);
     if (bitset) bitset.forEach(visitor);
-    else this.visitChunks(4 * list, visitor);
+    else
+      this.visitChunks(4 * list, (block, start, end) => {
+        for (let place = start; place < end; place++) visitor(block[place] as number);
+      });
   }
 
   /** The slots in any of the lists, in a set with room for `slotCount`. */
   inAny(lists: number[], slotCount: number): Slots {
     const set = noSlots(slotCount);
-    const { words } = set;
-    const add = (slot: number): void => {
-      words[slot >>> 5] = (words[slot >>> 5] as number) | (1 << slot);
-    };
+    const add = addEach(set);
     for (const list of lists) {
       const bitset = this.bitsetOf(list);
       if (bitset) addAll(set, bitset);
@@ -68,18 +70,17 @@ export class PostingLists {
   }
 
   private bitsetOf(list: number): Slots | undefined {
-    return this.lists[4 * list + COUNT] === DENSE_FROM
-      ? this.bitsets[this.lists[4 * list + FIRST] as number]
-      : undefined;
+    const isDense = this.lists[4 * list + COUNT] === DENSE_FROM;
+    return isDense ? this.bitsets[this.lists[4 * list + FIRST] as number] : undefined;
   }
 
-  private visitChunks(at: number, visitor: (slot: number) => void): void {
+  private visitChunks(at: number, visitor: ChunkVisitor): void {
     const count = this.lists[at + COUNT] ?? 0;
     for (let seen = 0, address = this.lists[at + FIRST] ?? 0; seen < count; ) {
       const block = this.blocks[address >>> BLOCK_BITS] as Int32Array;
       const start = address & BLOCK_MASK;
       const length = Math.min(chunkLength(seen), count - seen);
-      for (let place = start; place < start + length; place++) visitor(block[place] as number);
+      visitor(block, start, start + length);
       address = block[start + length] as number;
       seen += length;
     }
@@ -107,4 +108,14 @@ export class PostingLists {
 
 function chunkLength(slotsBefore: number): number {
   return Math.min(slotsBefore + 3, LONGEST_CHUNK);
+}
+
+/** The set must have room for every slot. */
+function addEach({ words }: Slots): ChunkVisitor {
+  return (block, start, end) => {
+    for (let place = start; place < end; place++) {
+      const slot = block[place] as number;
+      words[slot >>> 5] = (words[slot >>> 5] as number) | (1 << slot);
+    }
+  };
 }

@@ -25,7 +25,8 @@ export class WordIndex {
     for (let word = known; word < this.words.size; word++) this.fileByStart(word);
     this.slotCount = slot + 1;
     this.order.append(words);
-    for (const word of words) {
+    for (let place = 0; place < words.length; place++) {
+      const word = words[place] as number;
       if (word !== this.passageBreak && this.postings.add(word, slot)) this.phrases.noteCommon(word);
     }
     this.phrases.add(slot, words);

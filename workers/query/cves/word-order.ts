@@ -16,7 +16,7 @@ export class WordOrder {
   private readonly places: number[] = [];
 
   /** Takes the next slot's words. */
-  append(words: number[]): void {
+  append(words: Int32Array): void {
     let block = this.blocks.at(-1);
     if (!block || this.blockUsed + 2 * words.length > block.length) {
       block = new Uint16Array(Math.max(BLOCK_UNITS, 2 * words.length));
@@ -32,7 +32,7 @@ export class WordOrder {
   keepWithPhrase(slots: Slots, leading: number[], last: Set<number>): Slots {
     const { blocks, places } = this;
     const units = new Uint16Array(2 * leading.length);
-    const length = encode(leading, units, 0);
+    const length = encode(Int32Array.from(leading), units, 0);
     const [first] = units;
     return keep(slots, (slot) => {
       const block = blocks[places[3 * slot] as number] as Uint16Array;
@@ -49,9 +49,10 @@ export class WordOrder {
 }
 
 /** Gives the place after the last unit written. */
-function encode(words: number[], units: Uint16Array, start: number): number {
+function encode(words: Int32Array, units: Uint16Array, start: number): number {
   let place = start;
-  for (const word of words) {
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index] as number;
     if (word >= LEAD) units[place++] = LEAD | (word >>> HALF_BITS);
     units[place++] = word >= LEAD ? TRAIL | (word & HALF_MASK) : word;
   }

@@ -44,7 +44,7 @@ export async function checkingPassword<Result>(
   check: () => Promise<Result>,
 ): Promise<Result> {
   const { throttle } = visit.var;
-  await throttle.spend('passwordByAddress', visit.env.request.address);
+  await throttle.spend('passwordByAddress', visit.env.request.address());
   await throttle.spend('passwordByAccount', email);
   const result = await check();
   await throttle.clear('passwordByAccount', email);
@@ -59,7 +59,7 @@ async function enter(visit: Visit): Promise<Response> {
 
 async function register(visit: Visit): Promise<Response> {
   const [email, password] = [readEmail(visit), readNewPassword(visit)];
-  await visit.var.throttle.spend('signUpByAddress', visit.env.request.address);
+  await visit.var.throttle.spend('signUpByAddress', visit.env.request.address());
   return welcome(visit, await signUp(visit.var.identity, email, password));
 }
 

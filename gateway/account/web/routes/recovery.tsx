@@ -19,7 +19,7 @@ export function routeRecovery(pages: Pages, mail: MailSettings | null, log: Log)
 async function sendLink(visit: Visit, mail: MailSettings, log: Log): Promise<Response> {
   const { throttle, store, identity } = visit.var;
   const email = readEmail(visit);
-  await throttle.spend('mailByAddress', visit.env.request.address);
+  await throttle.spend('mailByAddress', visit.env.request.address());
   await throttle.spend('mailByAccount', email);
   const account = await store.accounts.findOne({ email, disabledAt: null });
   // Not awaited: neither the time taken nor a failure may tell that the account exists.
