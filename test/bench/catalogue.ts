@@ -4,6 +4,7 @@ import { readHead } from '../../workers/catalogue/history.ts';
 import { openStore } from '../../workers/catalogue/store.ts';
 import type { Cluster } from '../faults/support/cluster.ts';
 import { SOURCES } from './inputs/inputs.ts';
+import { spreadOf } from './rounds.ts';
 import { peakMb, timeCommand } from './usage.ts';
 import type { Target, Workload } from './wrk.ts';
 
@@ -25,13 +26,19 @@ export async function buildCatalogue(cluster: Cluster, inputs: string, say: (lin
   return { import: { seconds, megabytes, sources }, snapshot: await time('snapshot') };
 }
 
-/** One query worker, a gateway with its usual cache, and a gateway with none. */
-export async function serveCatalogue(cluster: Cluster, size: number) {
+/** One query worker, the last of `starts`, a gateway with its usual cache, and a gateway with none. */
+export async function serveCatalogue(cluster: Cluster, size: number, starts: number) {
   const store = await openStore(cluster.db);
   equal((await readHead(store)).counts.cves, size, 'The catalogue does not have the number of CVEs asked for');
-  const startedAt = performance.now();
-  const worker = await cluster.start('worker query');
-  const readySeconds = (performance.now() - startedAt) / 1000;
+  const startSeconds: number[] = [];
+  async function startWorker() {
+    const startedAt = performance.now();
+    const started = await cluster.start('worker query');
+    startSeconds.push((performance.now() - startedAt) / 1000);
+    return started;
+  }
+  while (startSeconds.length < starts - 1) await (await startWorker()).stop();
+  const worker = await startWorker();
   const key = await cluster.newKey();
 
   async function startGateway(env: Record<string, string>): Promise<Target> {
@@ -46,7 +53,7 @@ export async function serveCatalogue(cluster: Cluster, size: number) {
     store,
     cached: await startGateway({}),
     uncached: await startGateway({ THREATSEAL_CACHE_MB: '0' }),
-    workerCost: () => ({ readySeconds, megabytes: peakMb(worker) }),
+    workerCost: () => ({ readySeconds: spreadOf(startSeconds), megabytes: peakMb(worker) }),
     workload: (paths: string[]): Workload => ({ paths, file: cluster.save(Buffer.from(paths.join('\n'))) }),
   };
 }

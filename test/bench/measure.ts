@@ -17,6 +17,7 @@ import { fetchSigned, runWrk, type Target, type Workload } from './wrk.ts';
 const REPEATED_REQUESTS = 1000;
 const DISTINCT_REQUESTS = 100_000;
 const COMPARED_REQUESTS = 200;
+const WORKER_STARTS = 3;
 
 export interface Plan {
   records: number;
@@ -34,7 +35,7 @@ type Say = (line: string) => void;
 
 export async function measure(plan: Plan, say: Say) {
   const clusters: Cluster[] = [];
-  async function open(size: number) {
+  async function open(size: number, starts: number) {
     const name = `${plan.data}-${size}`;
     say(`A catalogue of ${size.toLocaleString('en')} CVEs (${plan.data})`);
     const write = plan.data === 'corpus' ? repeatCorpus : generateInputs;
@@ -43,12 +44,12 @@ export async function measure(plan: Plan, say: Say) {
     clusters.push(cluster);
     const isNew = (await readHead(await openStore(cluster.db))).seq === 0;
     const built = isNew ? await buildCatalogue(cluster, inputs, say) : null;
-    return { inputs, built, catalogue: await serveCatalogue(cluster, size) };
+    return { inputs, built, catalogue: await serveCatalogue(cluster, size, starts) };
   }
 
   try {
-    const small = await open(Math.round(plan.records / 10));
-    const { inputs, built, catalogue } = await open(plan.records);
+    const small = await open(Math.round(plan.records / 10), 1);
+    const { inputs, built, catalogue } = await open(plan.records, Math.min(plan.rounds, WORKER_STARTS));
     say('Query shapes, at both sizes');
     const shapes = await measureShapes(catalogue, small.catalogue, plan);
     const throughput = await measureThroughput(catalogue, inputs, plan, say);

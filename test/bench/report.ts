@@ -75,6 +75,10 @@ function buildTable({ built, smallBuilt }: Report) {
   );
 }
 
+function workerLine({ worker }: Report) {
+  return `The query worker was ready in ${spread(worker.readySeconds)} s, and took up to ${figure(worker.megabytes)} MB.`;
+}
+
 function sizingTable({ sizing }: Report) {
   return table(
     ['Estimate: requests a second', 'Cache hits', ...Object.keys(sizing[0]!.cores).map((n) => `${n} cores`), 'Gbit/s'],
@@ -107,6 +111,6 @@ export function formatReport(report: Report) {
     `${figure(records)} CVEs, ${DATA[data]}, on ${report.machine}.\n` +
       `Medians (and ranges) of ${rounds} interleaved rounds; under load, ${seconds} s with ${connections} connections.\n` +
       `${total('requests')} requests, none refused or lost; ${total('signaturesChecked')} signatures sampled, all good.`,
-    ...[loadTable, shapeTable, buildTable, sizingTable, targetTable].map((section) => section(report)),
+    ...[loadTable, shapeTable, buildTable, workerLine, sizingTable, targetTable].map((section) => section(report)),
   ].join('\n\n');
 }

@@ -26,7 +26,11 @@ export function median(values: number[]) {
   return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
 }
 
-const spreadOf = (values: number[]) => ({ median: median(values), min: Math.min(...values), max: Math.max(...values) });
+export const spreadOf = (values: number[]) => ({
+  median: median(values),
+  min: Math.min(...values),
+  max: Math.max(...values),
+});
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
 export type Spread = ReturnType<typeof spreadOf>;

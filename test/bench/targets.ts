@@ -40,7 +40,7 @@ export function judge({ cached, uncached, disturbed, shapes, worker, built, smal
       disturbed.importing.p99Ms.median / disturbed.idle.p99Ms.median,
       3,
     ),
-    atMost('Query worker, time until ready', worker.readySeconds, 25, ' s'),
+    atMost('Query worker, time until ready', worker.readySeconds.median, 25, ' s'),
     atMost('Query worker, peak memory', worker.megabytes, 750, ' MB'),
     ...(built && smallBuilt ? judgeBuilding(built, smallBuilt) : []),
     atMost('Ten times the records: p50 of the shape that grows most', Math.max(...growths), 2),
