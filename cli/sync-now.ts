@@ -1,6 +1,7 @@
 import { ThreatsealError } from '../shared/errors.ts';
 import type { Context } from '../shared/server/context.ts';
 import { FAIL_FAST } from '../shared/server/redis.ts';
+import { epssOverlay } from '../workers/catalogue/cves/epss-overlay.ts';
 import { openStore } from '../workers/catalogue/store.ts';
 import { SOURCES } from '../workers/ingest/sources/index.ts';
 import { describeCounts } from '../workers/ingest/sync/describe-counts.ts';
@@ -47,7 +48,6 @@ export async function syncNow(context: Context, name: string | undefined, option
   if (reports.some(({ outcome }) => outcome === 'failed')) process.exitCode = EXIT.serviceFailed;
 }
 
-/** Quick sources first. */
 function choosePlans(plans: Plan[], name: string | undefined): Plan[] {
   const named = plans.find(({ source }) => source.name === name);
   const enabled = plans.filter((plan) => plan.enabled);
@@ -56,7 +56,13 @@ function choosePlans(plans: Plan[], name: string | undefined): Plan[] {
   }
   if (named?.waitsBecause) throw new ThreatsealError('bad_input', `${name} is waiting, because ${named.waitsBecause}`);
   if (enabled.length === 0) throw new ThreatsealError('bad_input', 'THREATSEAL_SOURCES_OFF turns every source off.');
-  return named ? [named] : enabled.toSorted((a, b) => Number(a.fetcher.bulk ?? 0) - Number(b.fetcher.bulk ?? 0));
+  return named ? [named] : enabled.toSorted((a, b) => turnOf(a) - turnOf(b));
+}
+
+/** Quick sources first. Then scores, so that a first load writes each record once, with its score. */
+function turnOf({ source, fetcher }: Plan): number {
+  if (!fetcher.bulk) return 0;
+  return source.name === epssOverlay.source ? 1 : 2;
 }
 
 async function syncOne(request: SyncRequest, progress: Progress): Promise<Report> {

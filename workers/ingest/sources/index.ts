@@ -17,14 +17,13 @@ import { ransomwareLive } from './ransomware-live/index.ts';
 import { sec } from './sec/index.ts';
 import { vulnMatrix } from './vuln-matrix/index.ts';
 
-/** What only adds to a CVE comes before the records themselves, which are then built once and not rewritten. */
 export const SOURCES: Source[] = [
-  kev,
-  exploitdb,
-  metasploit,
-  epss,
   cvelist,
   nvd,
+  kev,
+  epss,
+  exploitdb,
+  metasploit,
   ransomlook,
   ransomwareLive,
   misp,

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Log } from '../../../shared/server/log.ts';
 import { searchEntriesAfter } from '../../catalogue/read-records.ts';
 import type { Store } from '../../catalogue/store.ts';
@@ -16,15 +17,18 @@ export async function loadIndex(store: Store, log: Log): Promise<CveIndex> {
   try {
     for await (const entries of searchEntriesAfter(store, 'cves', 0)) {
       for (const entry of entries) index.apply(entry);
-      if (!HAS_SPARE_CORE || index.slotCount < THREAD_FROM_RECORDS) continue;
-      thread ??= startThread(new URL('name-thread.js', import.meta.url), null, log);
-      readings.push(index.names.readWith(thread.call));
+      if (HAS_SPARE_CORE && index.slotCount >= THREAD_FROM_RECORDS)
+        thread ??= startThread(new URL('name-thread.js', import.meta.url), null, log);
+      if (thread) readings.push(index.names.readWith(thread.call));
+      else index.names.settle();
     }
     await Promise.all(readings);
   } finally {
     await thread?.stop();
   }
   index.names.settle();
+  // A worker that is replacing its index has queries waiting.
+  await nextTurn();
   // The first page sorts the whole index, which a caller should not have to wait for.
   index.page(index.listed, 0, 1);
   return index;
