@@ -2,5 +2,5 @@ import { setFlagsFromString } from 'node:v8';
 
 /** On a machine with much memory, V8 lets the heap grow to four times what is live before it collects. */
 export function keepHeapSmall(): void {
-  setFlagsFromString('--heap-growing-percent=130');
+  setFlagsFromString('--heap-growing-percent=150');
 }

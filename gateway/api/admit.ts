@@ -25,42 +25,42 @@ export async function admitKey(
   gate: Gatekeepers,
   cost: Charge['spends'] = 'request',
 ): Promise<Pass> {
-  const key = await authenticate(request, gate.findKey);
+  const found = gate.findKey(secretOf(request));
+  // A key in steady use is at hand, and each `await` shows at 20,000 requests a second.
+  const key = requireValid(found instanceof Promise ? await found.catch(cannotCheck) : found);
   const lacking = needs && !key.classes.includes(needs) ? needs : null;
   const spends = lacking ? 'nothing' : cost;
-  const pass = await count({ caller: key._id, perMinute: key.per_minute, perDay: key.per_day, spends }, gate.limiter);
+  const charge: Charge = { caller: key._id, perMinute: key.per_minute, perDay: key.per_day, spends };
+  const pass = passFor(await gate.limiter.charge(charge));
   if (!lacking) return pass;
   const message = `This key lacks the permission class ${PERMISSION_NAMES[lacking]} (${lacking}).`;
   return { ...pass, denial: new ThreatsealError('permission_denied', message) };
 }
 
 /** For a route that needs no key. */
-export function admitAddress(request: HttpRequest, gate: Gatekeepers): Promise<Pass> {
+export async function admitAddress(request: HttpRequest, gate: Gatekeepers): Promise<Pass> {
   const caller = `address:${request.address()}`;
-  return count({ caller, perMinute: KEYLESS_PER_MINUTE, perDay: null, spends: 'request' }, gate.limiter);
+  return passFor(await gate.limiter.charge({ caller, perMinute: KEYLESS_PER_MINUTE, perDay: null, spends: 'request' }));
 }
 
-async function authenticate(request: HttpRequest, findKey: FindKey): Promise<ApiKey> {
+function secretOf(request: HttpRequest): string {
   const secret = request.headers['x-api-key']?.trim();
-  if (!secret) throw new ThreatsealError('missing_api_key', 'Send your API key in the x-api-key header.');
-  let key: ApiKey | null;
-  try {
-    key = await findKey(secret);
-  } catch (cause) {
-    throw new ThreatsealError('unavailable', 'The database is not answering, so the key cannot be checked.', { cause });
-  }
+  if (secret) return secret;
+  throw new ThreatsealError('missing_api_key', 'Send your API key in the x-api-key header.');
+}
+
+function cannotCheck(cause: unknown): never {
+  throw new ThreatsealError('unavailable', 'The database is not answering, so the key cannot be checked.', { cause });
+}
+
+function requireValid(key: ApiKey | null): ApiKey {
   if (!key) throw new ThreatsealError('invalid_api_key', 'This API key is not known.');
   if (key.revoked_at) throw new ThreatsealError('revoked_api_key', 'This API key has been revoked.');
   return key;
 }
 
-async function count(charge: Charge, limiter: Limiter): Promise<Pass> {
-  let admission: Admission;
-  try {
-    admission = await limiter.charge(charge);
-  } catch (cause) {
-    throw new ThreatsealError('unavailable', 'Redis is not answering, so limits cannot be checked.', { cause });
-  }
+function passFor(admission: Admission): Pass {
+  const { charge } = admission;
   if (!admission.refusal) return { admission, denial: null };
   const message =
     admission.refusal === 'quota_exceeded'

@@ -1,6 +1,6 @@
 import type { EchoedRequest } from '../../shared/contract/envelope.ts';
 import type { Parameter } from '../../shared/contract/parameters.ts';
-import { BASE_PATH, pathParameter, type Route, type RouteName, routeNamed } from '../../shared/contract/routes.ts';
+import { BASE_PATH, pathParameter, type Route } from '../../shared/contract/routes.ts';
 import { ThreatsealError } from '../../shared/errors.ts';
 import { memoise } from '../../shared/memoise.ts';
 import { shorten } from '../../shared/text.ts';
@@ -13,17 +13,16 @@ const LONGEST_REMEMBERED = 300;
  * The request as it will be echoed in the signed manifest. An unknown or repeated parameter is an error.
  * Callers repeat themselves, so the same address gives the same object, which must not be changed.
  */
-export function echoRequest(route: RouteName, path: string, rawQuery: string): EchoedRequest {
-  const target = `${route}?${path}?${rawQuery}`;
-  return target.length <= LONGEST_REMEMBERED ? readRemembered(target) : readTarget(target);
+export function echoRequest(route: Route, path: string, rawQuery: string): EchoedRequest {
+  if (path.length + rawQuery.length > LONGEST_REMEMBERED) return readRequest(route, path, rawQuery);
+  const last = lastUseOf(rawQuery || path);
+  if (last.use?.path !== path || last.use.rawQuery !== rawQuery)
+    last.use = { path, rawQuery, echoed: readRequest(route, path, rawQuery) };
+  return last.use.echoed;
 }
 
-const readRemembered = memoise(readTarget, 5000);
-
-function readTarget(target: string): EchoedRequest {
-  const [name, path = '', ...rest] = target.split('?');
-  return readRequest(routeNamed(name as RouteName), path, rest.join('?'));
-}
+/** By the query, or the path if there is none: joining the two would cost more than the look-up. */
+const lastUseOf = memoise((): { use?: { path: string; rawQuery: string; echoed: EchoedRequest } } => ({}), 5000);
 
 function readRequest(route: Route, path: string, rawQuery: string): EchoedRequest {
   const query: Record<string, string> = {};

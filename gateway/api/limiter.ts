@@ -1,4 +1,5 @@
 import type { Redis } from 'ioredis';
+import { ThreatsealError } from '../../shared/errors.ts';
 import { batched } from '../../shared/server/batch.ts';
 import { HEAD_KEY, SIGNER_KEY } from '../../shared/server/head.ts';
 import { defineScript, REDIS_PREFIX } from '../../shared/server/redis.ts';
@@ -35,6 +36,7 @@ export interface Admission {
 }
 
 export interface Limiter {
+  /** Rejects with `unavailable` if Redis does not answer. */
   charge(charge: Charge): Promise<Admission>;
   /** Best effort, as the fault that calls for a refund may be Redis's own. */
   refund(admission: Admission): void;
@@ -65,7 +67,9 @@ export function createLimiter(redis: Redis): Limiter {
         charge.perMinute,
         spendsQuota(charge) ? (charge.perDay ?? 0) : 0,
       ]),
-    );
+    ).catch((cause) => {
+      throw new ThreatsealError('unavailable', 'Redis is not answering, so limits cannot be checked.', { cause });
+    });
     const cluster = { now, head: head || null, signingKeyId: signer || null };
     return places.map(({ group, place }) => admission(group.charge, place, counters[group.index] as Counters, cluster));
   });

@@ -13,7 +13,7 @@ const GZIP_FROM_BYTES = 512;
 /** For a snapshot that is being built, or whose download slots are taken. */
 const SNAPSHOT_RETRY_SECONDS = 5;
 
-export async function packetReply(packet: ServedPacket, request: HttpRequest, admission: Admission): Promise<Reply> {
+export function packetReply(packet: ServedPacket, request: HttpRequest, admission: Admission): Reply | Promise<Reply> {
   const headers = standardHeaders(admission);
   headers.ETag = packet.etag;
   if (isUnchanged(request.headers['if-none-match'], packet.etag)) return { status: 304, headers };
@@ -24,7 +24,7 @@ export async function packetReply(packet: ServedPacket, request: HttpRequest, ad
   // zlib hands back a view of a 16 KB block, which a cached packet must not hold on to.
   packet.gzipped ??= compress(packet.body, { level: 4 }).then((view) => Buffer.from(new Uint8Array(view).buffer));
   headers['Content-Encoding'] = 'gzip';
-  return { status: 200, headers, body: await packet.gzipped };
+  return packet.gzipped.then((body) => ({ status: 200, headers, body }));
 }
 
 export function errorReply(code: ApiErrorCode, message: string, admission?: Admission): Reply {
@@ -49,12 +49,12 @@ function retryAfterSeconds(code: ApiErrorCode, admission: Admission | undefined)
 export function standardHeaders(admission: Admission | undefined): Reply['headers'] {
   const headers: Reply['headers'] = { 'Cache-Control': 'private, no-cache', Vary: 'Accept-Encoding' };
   if (!admission) return headers;
-  headers['X-RateLimit-Limit'] = String(admission.charge.perMinute);
-  headers['X-RateLimit-Remaining'] = String(admission.minuteRemaining);
-  headers['X-RateLimit-Reset'] = String(admission.minuteResetSeconds);
+  headers['X-RateLimit-Limit'] = admission.charge.perMinute;
+  headers['X-RateLimit-Remaining'] = admission.minuteRemaining;
+  headers['X-RateLimit-Reset'] = admission.minuteResetSeconds;
   if (admission.charge.perDay === null) return headers;
-  headers['X-Quota-Limit'] = String(admission.charge.perDay);
-  headers['X-Quota-Remaining'] = String(admission.dayRemaining);
-  headers['X-Quota-Reset'] = String(admission.dayResetSeconds);
+  headers['X-Quota-Limit'] = admission.charge.perDay;
+  headers['X-Quota-Remaining'] = admission.dayRemaining;
+  headers['X-Quota-Reset'] = admission.dayResetSeconds;
   return headers;
 }

@@ -29,10 +29,10 @@ export async function serve(request: HttpRequest, services: Services): Promise<R
     pass = await admit(request, route, services);
     if (pass.denial) throw pass.denial;
     if (!route) throw noSuchRoute(request);
-    const echoed = echoRequest(route, request.path, request.query);
+    const echoed = echoRequest(routeNamed(route), request.path, request.query);
     if (route === 'getSnapshot') return await snapshotReply(request, pass.admission, services);
-    const packet = await services.getPacket(route, echoed, pass.admission.cluster, request.headers[REQUEST_ID]);
-    return await packetReply(packet, request, pass.admission);
+    const packet = services.getPacket(route, echoed, pass.admission.cluster, request.headers[REQUEST_ID]);
+    return await packetReply(packet instanceof Promise ? await packet : packet, request, pass.admission);
   } catch (error) {
     return failureReply(error, pass?.admission, services);
   }

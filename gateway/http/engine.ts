@@ -37,7 +37,9 @@ export async function answer(handler: Handler, request: HttpRequest, options: En
 /** uWS writes headers as they are, so a line break in a value would split the response. */
 function checkHeaders(headers: Reply['headers']): void {
   for (const name in headers) {
-    if (NOT_IN_A_HEADER.test(String(headers[name]))) throw new Error(`The ${name} header has a forbidden character`);
+    const value = headers[name];
+    if (typeof value !== 'number' && NOT_IN_A_HEADER.test(String(value)))
+      throw new Error(`The ${name} header has a forbidden character`);
   }
 }
 

@@ -19,7 +19,7 @@ export interface HttpRequest {
 export interface Reply {
   status: number;
   /** Without `Content-Length`, which the server works out. A list repeats the header. No other reply shares them. */
-  headers: Record<string, string | string[]>;
+  headers: Record<string, string | number | string[]>;
   /** The error's code, for logs and metrics. */
   refusal?: string;
   /** A stream is sent with backpressure, and destroyed if the client goes away or asked with `HEAD`. */

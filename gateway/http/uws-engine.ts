@@ -9,6 +9,8 @@ import { type Outlet, sendReply } from './uws-reply.ts';
 /** Without this flag a busy port is shared silently. */
 const EXCLUSIVE_PORT = 1;
 const DRAIN_POLL_MS = 10;
+/** V8 keeps an object whose own prototype is null as a slow dictionary. */
+const NOTHING_INHERITED = Object.create(null);
 
 interface Serving {
   handler: Handler;
@@ -83,7 +85,7 @@ async function serve(res: HttpResponse, req: UwsRequest, serving: Serving): Prom
 function copyRequest(outlet: Outlet, req: UwsRequest): { request: HttpRequest; headBytes: number } {
   const path = req.getUrl();
   const query = req.getQuery() ?? '';
-  const headers: HttpRequest['headers'] = Object.create(null);
+  const headers: HttpRequest['headers'] = Object.create(NOTHING_INHERITED);
   let headBytes = path.length + query.length;
   req.forEach((name, value) => {
     headBytes += name.length + value.length;

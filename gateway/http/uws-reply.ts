@@ -1,6 +1,5 @@
 import type { HttpResponse } from 'uWebSockets.js';
 import { STATUS_CODES } from 'node:http';
-import { Readable } from 'node:stream';
 import { discardBody, forbidsBody, isStream, lengthOf, type StreamBody } from './engine.ts';
 import type { Reply } from './exchange.ts';
 import { chunksOf } from './stream-body.ts';
@@ -36,7 +35,7 @@ export function sendReply(outlet: Outlet, reply: Reply, closeAfter: boolean): Pr
   } else if (isStream(body)) {
     return sendStream(outlet, headOf(reply), body);
   } else if (body.length > MAX_COPIED_BYTES) {
-    return sendStream(outlet, headOf(reply), { stream: Readable.from([body]), length: lengthOf(body) });
+    return sendLarge(outlet, headOf(reply), typeof body === 'string' ? Buffer.from(body) : body);
   } else {
     res.cork(() => res.writeStatus(headOf(reply)).end(body, closeAfter));
   }
@@ -54,11 +53,10 @@ function headOf({ status, headers }: Reply): string {
   return head;
 }
 
-/** uWS itself drops a client that takes nothing for about 30 s while a write is pending. */
-async function sendStream(outlet: Outlet, head: string, body: StreamBody): Promise<void> {
+/** Sends the head, and gives a way to wait for room. uWS drops a client that takes nothing for about 30 s. */
+function beginWriting(outlet: Outlet, head: string, body: Reply['body']): () => Promise<void> {
   const { res } = outlet;
   let wake = (): void => {};
-  const writable = (): Promise<void> => new Promise((resolve) => (wake = resolve));
   outlet.onAbort = () => {
     discardBody(body);
     wake();
@@ -68,7 +66,16 @@ async function sendStream(outlet: Outlet, head: string, body: StreamBody): Promi
     return true;
   });
   res.cork(() => res.writeStatus(head));
+  return () => new Promise((resolve) => (wake = resolve));
+}
 
+function sendLarge(outlet: Outlet, head: string, body: Buffer): Promise<void> {
+  return writeCounted(outlet, body, body.length, beginWriting(outlet, head, body));
+}
+
+async function sendStream(outlet: Outlet, head: string, body: StreamBody): Promise<void> {
+  const { res } = outlet;
+  const writable = beginWriting(outlet, head, body);
   try {
     for await (const chunk of chunksOf(body)) {
       if (body.length === null) await writeChunked(outlet, chunk, writable);

@@ -17,14 +17,17 @@ export interface Destination {
 /** Gives each request an id, and counts and logs it. The log names the route alone, as a query can reveal an inventory. */
 export function observe(route: (request: HttpRequest) => Destination, meters: Meters | null, log: Log): Handler {
   const prefix = randomBytes(6).toString('hex');
+  const isWatched = meters !== null || log.isLevelEnabled('debug');
   let count = 0;
   return async (request) => {
-    const startedAt = performance.now();
+    const startedAt = isWatched ? performance.now() : 0;
     const given = request.headers[REQUEST_ID];
     const id = given && USABLE_ID.test(given) ? given : `${prefix}-${(count++).toString(36)}`;
     request.headers[REQUEST_ID] = id;
     const { name, handle } = route(request);
     const reply = await handle(request);
+    reply.headers['X-Request-Id'] = id;
+    if (!isWatched) return reply;
     const ms = performance.now() - startedAt;
     meters?.requests.inc({ route: name, status: reply.status });
     meters?.latency.observe({ route: name }, ms / 1000);
@@ -33,7 +36,6 @@ export function observe(route: (request: HttpRequest) => Destination, meters: Me
       { request_id: id, route: name, status: reply.status, code: reply.refusal, ms: Math.round(ms) },
       'Request',
     );
-    reply.headers['X-Request-Id'] = id;
     return reply;
   };
 }

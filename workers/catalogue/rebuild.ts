@@ -4,6 +4,7 @@ import type { Canonical } from '../../shared/envelope/canonical.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { sortedUnique } from '../../shared/text.ts';
 import { joinClusters } from './clusters.ts';
+import type { KnownFact } from './fact.ts';
 import { type FactSet, knownFacts, loadFacts } from './fact-documents.ts';
 import { type RecordForms, type RecordTexts, SAMPLE_SOURCE, SUPPRESSION_SOURCE, type Subject } from './feed-model.ts';
 import { BUILD_ORDER, FEED_MODELS } from './feeds.ts';
@@ -65,7 +66,7 @@ async function rebuildFeed(
         return [];
       }
     });
-    revisions.push(...built);
+    if (model.dependants) revisions.push(...built);
     await writing;
     writing = writeRecords(transaction, built, outcomes);
     // MongoDB writes these while the next are built, once they are on their way.
@@ -90,14 +91,19 @@ interface Draft extends Subject {
 }
 
 function readSubject(key: string, set: FactSet): Draft {
-  const facts = knownFacts([...set.values()].filter((fact) => !isOverlay(fact)));
+  const documents = [...set.values()].filter((fact) => !isOverlay(fact));
+  const from = (isWanted: (source: string) => boolean): KnownFact[] =>
+    knownFacts(documents.filter(({ source }) => isWanted(source)));
   return {
     key,
     id: splitRecordKey(key).id,
-    facts: facts.filter(({ source }) => source !== SAMPLE_SOURCE && source !== SUPPRESSION_SOURCE),
-    sample: (facts.find(({ source }) => source === SAMPLE_SOURCE)?.data as RecordForms | undefined) ?? null,
+    // Parsed when it is read: a whole batch of parsed facts would outlive the garbage collector's cheap pass.
+    get facts() {
+      return from((source) => source !== SAMPLE_SOURCE && source !== SUPPRESSION_SOURCE);
+    },
+    sample: (from((source) => source === SAMPLE_SOURCE)[0]?.data as RecordForms | undefined) ?? null,
     overlay: overlayIn(set),
-    isSuppressed: facts.some(({ source }) => source === SUPPRESSION_SOURCE),
+    isSuppressed: from((source) => source === SUPPRESSION_SOURCE).length > 0,
   };
 }
 

@@ -4,6 +4,12 @@ import type { Overlay } from '../feed-model.ts';
 // Inside a JSON string a quote is escaped, and no nested object has these keys, so each occurs at most once.
 const NO_SCORE = '"epss":null';
 const SOURCES = '"sources":[';
+const SCORE = '"score":"';
+
+/** Without parsing the rest, as a worker reads every record's at its start. */
+export function scoreIn(overlay: Canonical): number {
+  return Number.parseFloat(overlay.slice(overlay.indexOf(SCORE) + SCORE.length));
+}
 
 /** EPSS touches nearly every record, and merging and storing them all again would double the time of an import. */
 export const epssOverlay: Overlay = {
