@@ -78,7 +78,9 @@ export function createPackets(ask: Dispatcher['ask'], cacheBytes: number, meters
 const requestKeys = new WeakMap<EchoedRequest, string>();
 
 function requestKey(request: EchoedRequest): string {
-  const key = requestKeys.get(request) ?? canonical(request);
+  const known = requestKeys.get(request);
+  if (known) return known;
+  const key = canonical(request);
   requestKeys.set(request, key);
   return key;
 }

@@ -3,7 +3,7 @@ import type { CveSearch, Spelling } from '../../catalogue/cves/search.ts';
 import { Dictionary } from './dictionary.ts';
 import { PostingLists } from './posting-lists.ts';
 import { type NameToRead, type ReadName, readName } from './read-name.ts';
-import { noSlots, type Slots } from './slots.ts';
+import type { Slots } from './slots.ts';
 
 /** Reads names somewhere else. Null if it could not. */
 export type ReadNames = (names: NameToRead[]) => Promise<ReadName[] | null>;
@@ -21,7 +21,6 @@ export class NameIndex {
   /** By term. */
   readonly postings = new PostingLists();
   private readonly spellings = new Dictionary();
-  private readonly shown = noSlots(0);
   /** By spelling: the terms that it is found under. */
   private readonly termsOf = new PostingLists();
   /** Spellings that are new, or newly shown. */
@@ -62,9 +61,8 @@ export class NameIndex {
   private note(slot: number, [vendor, product]: Spelling, isShown: boolean): number {
     const known = this.spellings.size;
     const spelling = this.spellings.learn(`${vendor ?? ''}\n${product}`);
-    if (spelling === known || (isShown && !this.shown.has(spelling)))
+    if (spelling === known || (isShown && this.shownIn.isEmpty(spelling)))
       this.unread.set(spelling, [vendor, product, isShown]);
-    if (isShown) this.shown.add(spelling);
     this.unfiled.push(spelling, slot);
     return spelling;
   }
