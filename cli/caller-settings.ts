@@ -4,7 +4,7 @@ import { keyNamedBy } from '../client/verify/endorsements.ts';
 import { parseEnvelope } from '../client/verify/parse-envelope.ts';
 import { parsePublicKey, type VerifyingKey } from '../client/verify/public-key.ts';
 import { verifyEnvelope } from '../client/verify/signature.ts';
-import { messageOf, ThreatsealError } from '../shared/errors.ts';
+import { messageOf, refuse, ThreatsealError } from '../shared/errors.ts';
 
 export interface CallerFlags {
   url?: string;
@@ -22,9 +22,9 @@ const FORMS = 'an Ed25519 public key in base64 or PEM, a file of either, or a sa
 
 export function readCallerSettings(flags: CallerFlags, env = process.env): CallerSettings {
   const url = (flags.url ?? env.THREATSEAL_URL)?.trim();
-  if (!url) throw badInput('Give the base address, such as http://127.0.0.1:8080/api/v1, in THREATSEAL_URL or --url.');
+  if (!url) refuse('Give the base address, such as http://127.0.0.1:8080/api/v1, in THREATSEAL_URL or --url.');
   const apiKey = env.THREATSEAL_API_KEY?.trim();
-  if (!apiKey) throw badInput('Give your API key in THREATSEAL_API_KEY. `threatseal keys create` makes one.');
+  if (!apiKey) refuse('Give your API key in THREATSEAL_API_KEY. `threatseal keys create` makes one.');
   return { url, apiKey, publicKey: readPinnedKey(flags, env)?.base64 };
 }
 
@@ -57,8 +57,4 @@ function keyInAnswer(text: string): VerifyingKey | null {
   const key = keyNamedBy(data);
   if (key) verifyEnvelope(answer, key);
   return key;
-}
-
-function badInput(message: string): ThreatsealError {
-  return new ThreatsealError('bad_input', message);
 }

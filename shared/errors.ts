@@ -16,3 +16,8 @@ export class ThreatsealError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Throws `bad_input`. */
+export function refuse(message: string): never {
+  throw new ThreatsealError('bad_input', message);
+}

@@ -14,3 +14,12 @@ export function compareText(a: string, b: string): number {
 export function sortedUnique(values: Iterable<string>): string[] {
   return [...new Set(values)].sort();
 }
+
+export function formatCount(amount: number): string {
+  return amount.toLocaleString('en-US');
+}
+
+/** Such as "1 product" or "1,200 products". */
+export function counted(amount: number, one: string, many = `${one}s`): string {
+  return `${formatCount(amount)} ${amount === 1 ? one : many}`;
+}

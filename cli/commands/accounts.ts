@@ -5,8 +5,9 @@ import { readAccountSettings } from '../../gateway/accounts/settings.ts';
 import { type Account, openStore, type Store } from '../../gateway/accounts/store.ts';
 import { ThreatsealError } from '../../shared/errors.ts';
 import { DEFAULT_PORT, type Settings } from '../../shared/server/process/settings.ts';
+import { formatCount } from '../../shared/text.ts';
 import { findStack } from '../stack/stack-file.ts';
-import { formatCount, printJson, printTable } from '../terminal/output.ts';
+import { printJson, printTable } from '../terminal/output.ts';
 import { withContext } from '../with-context.ts';
 
 interface Run {

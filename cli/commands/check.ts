@@ -2,12 +2,13 @@ import { basename, resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { CheckReport } from '../../client/check/types.ts';
 import { LEVELS, type Level, reachesThreshold } from '../../client/report/threshold.ts';
-import { idleRuleNote } from '../../client/report/wording.ts';
+import { announceIndexing, idleRuleNote } from '../../client/report/wording.ts';
+import { formatCount } from '../../shared/text.ts';
 import { keepHeapSmall } from '../heap.ts';
-import { collect } from '../terminal/collect.ts';
 import { type Content, chooseFormat, deliver, refuseToOverwrite, terminalFor } from '../terminal/deliver.ts';
 import { EXIT } from '../terminal/exit.ts';
-import { formatCount, printable } from '../terminal/output.ts';
+import { OPTIONS } from '../terminal/options.ts';
+import { printable } from '../terminal/output.ts';
 
 const FORMATS = ['table', 'json', 'csv', 'html', 'sarif'] as const;
 type Format = (typeof FORMATS)[number];
@@ -38,13 +39,9 @@ export function declareCheck(program: Command): void {
     .option('--fail-on <levels>', `exit with 1 at any of: ${LEVELS.join(', ')} (default: any)`, readLevels)
     .option('--all', 'list every product and finding in the table or the page')
     .option('--encoding <name>', "the files' encoding, such as windows-1251 (default: detected)")
-    .option('--names <file>', 'your own mappings from inventory names to products, one JSON object a line')
-    .option('--distro <release>', 'the release of Linux packages that name none, such as debian-12')
-    .option(
-      '--ignore <file>',
-      'accepted findings: a table of rules, OpenVEX or CycloneDX VEX; may be repeated',
-      collect,
-    )
+    .addOption(OPTIONS.names)
+    .addOption(OPTIONS.distro)
+    .addOption(OPTIONS.ignore)
     .option('--baseline <file>', 'an earlier --json; what it lists is set aside, so only new findings fail')
     .action(check);
 }
@@ -65,7 +62,8 @@ async function check(paths: string[], options: Options): Promise<void> {
       ? undefined
       : await (await import('../../client/ignore/baseline.ts')).readBaseline(options.baseline);
   const { checkInventory } = await import('../../client/check/check.ts');
-  let report = await checkInventory(options.mirror, inventory.rows, announceIndexing(options.mirror), {
+  const onIndexing = announceIndexing(options.mirror, (text) => console.error(printable(text)));
+  let report = await checkInventory(options.mirror, inventory.rows, onIndexing, {
     distro: options.distro,
     names,
   });
@@ -75,15 +73,6 @@ async function check(paths: string[], options: Options): Promise<void> {
   await deliver(await render(format, report, paths, warnings, options), options.output);
   for (const warning of [...warnings, ...coverageWarnings(report)]) console.error(`warning: ${printable(warning)}`);
   if (reachesThreshold(report, options.failOn ?? ['any'])) process.exitCode = EXIT.finding;
-}
-
-function announceIndexing(dir: string): () => void {
-  let isSaid = false;
-  return () => {
-    if (!isSaid)
-      console.error(`Indexing the mirror for this release. This is done once, if ${printable(dir)} is writable.`);
-    isSaid = true;
-  };
 }
 
 function readLevels(text: string, earlier: Level[] = []): Level[] {

@@ -1,10 +1,10 @@
 import { dirname, join, resolve } from 'node:path';
 import { Argument, type Command, Option } from 'commander';
-import { count } from '../../client/report/wording.ts';
 import { FEEDS, type Feed } from '../../shared/contract/feeds/names.ts';
 import { ThreatsealError } from '../../shared/errors.ts';
+import { counted, formatCount } from '../../shared/text.ts';
 import { chooseFormat, deliver } from '../terminal/deliver.ts';
-import { formatCount, printable } from '../terminal/output.ts';
+import { printable } from '../terminal/output.ts';
 
 const FORMATS = ['csv', 'jsonl', 'ndjson', 'json'] as const;
 
@@ -58,7 +58,7 @@ async function exportFeed(feed: Feed, { mirror: dir, json, format, output }: Opt
     mirror.close();
   }
   console.error(
-    `Exported ${count(written, 'record')} of ${feed}, as of ${mirror.updated_at}. ` +
+    `Exported ${counted(written, 'record')} of ${feed}, as of ${mirror.updated_at}. ` +
       `Pass them on with the credits under "notices" in ${printable(join(dir, 'mirror.json'))}.`,
   );
   if (feed === 'incidents') console.error("Each is a criminal's allegation, not a fact.");

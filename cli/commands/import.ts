@@ -3,6 +3,7 @@ import { SOURCE_NAMES } from '../../shared/contract/sources.ts';
 import { publishHead } from '../../shared/server/cluster/head.ts';
 import type { Context } from '../../shared/server/process/context.ts';
 import { FAIL_FAST } from '../../shared/server/stores/redis.ts';
+import { formatCount } from '../../shared/text.ts';
 import { openCatalogue } from '../../workers/feeds/index.ts';
 import { type ImportEvents, importFiles } from '../../workers/ingest/import-files.ts';
 import type { Source } from '../../workers/ingest/source.ts';
@@ -11,7 +12,7 @@ import { writeInThread } from '../../workers/ingest/writer.ts';
 import { SOURCES } from '../../workers/sources/index.ts';
 import { keepHeapSmall } from '../heap.ts';
 import { EXIT } from '../terminal/exit.ts';
-import { formatCount, printJson } from '../terminal/output.ts';
+import { printJson } from '../terminal/output.ts';
 import { createProgress } from '../terminal/progress.ts';
 import { withContext } from '../with-context.ts';
 

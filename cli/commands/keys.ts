@@ -14,7 +14,8 @@ import {
 } from '../../shared/server/stores/api-keys.ts';
 import { FAIL_FAST } from '../../shared/server/stores/redis.ts';
 import { readUsage } from '../../shared/server/stores/usage.ts';
-import { formatCount, printJson, printTable } from '../terminal/output.ts';
+import { formatCount } from '../../shared/text.ts';
+import { printJson, printTable } from '../terminal/output.ts';
 import { withContext } from '../with-context.ts';
 
 const MAX_LIMIT = 1e12;

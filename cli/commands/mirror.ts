@@ -2,9 +2,11 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { type MirrorUpdate, updateMirror } from '../../client/mirror/index.ts';
 import { countRecords } from '../../client/verify/verify-snapshot.ts';
 import { FEEDS, type Feed } from '../../shared/contract/feeds/names.ts';
+import { formatCount } from '../../shared/text.ts';
 import { type CallerFlags, readCallerSettings } from '../caller-settings.ts';
 import { keepHeapSmall } from '../heap.ts';
-import { formatCount, printJson } from '../terminal/output.ts';
+import { OPTIONS } from '../terminal/options.ts';
+import { printJson } from '../terminal/output.ts';
 import { createProgress } from '../terminal/progress.ts';
 
 /** Indexing holds much and frees little, so a heap that may double is mostly waste. */
@@ -16,8 +18,8 @@ export function declareMirror(program: Command): void {
     .description('keep a verified local copy: the snapshot, then changes (needs THREATSEAL_API_KEY)')
     .argument('<dir>', "the mirror's folder, or a new or empty one")
     .option('--feeds <list>', `keep only these, or all (default: as last time): ${FEEDS.join(', ')}`, readFeeds)
-    .option('--url <address>', 'the base address (default: THREATSEAL_URL)')
-    .option('--public-key <key>', 'the key to pin, or its file (default: THREATSEAL_PUBLIC_KEY, else the first seen)')
+    .addOption(OPTIONS.url)
+    .addOption(OPTIONS.publicKey)
     .option('--json', 'print the result as JSON')
     .action(runMirror);
 }

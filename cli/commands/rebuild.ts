@@ -3,11 +3,12 @@ import { FEEDS, type Feed } from '../../shared/contract/feeds/names.ts';
 import { publishHead } from '../../shared/server/cluster/head.ts';
 import type { Context } from '../../shared/server/process/context.ts';
 import { FAIL_FAST } from '../../shared/server/stores/redis.ts';
+import { formatCount } from '../../shared/text.ts';
 import { openCatalogue } from '../../workers/feeds/index.ts';
 import { runRebuild } from '../../workers/upgrade/run-rebuild.ts';
 import { scheduleRebuild } from '../../workers/upgrade/upgrade.ts';
 import { EXIT } from '../terminal/exit.ts';
-import { formatCount, printJson } from '../terminal/output.ts';
+import { printJson } from '../terminal/output.ts';
 import { createProgress } from '../terminal/progress.ts';
 import { withContext } from '../with-context.ts';
 

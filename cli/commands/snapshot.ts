@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { PACKAGE_FEED } from '../../shared/contract/feeds/names.ts';
 import { newestSnapshot, type SnapshotDetails } from '../../shared/server/stores/snapshot-store.ts';
+import { formatCount } from '../../shared/text.ts';
 import { toCursor } from '../../workers/catalogue/read/cursor.ts';
 import { openStore } from '../../workers/catalogue/store/collections.ts';
 import { buildSnapshotNow } from '../build-snapshot.ts';
-import { formatCount, printJson } from '../terminal/output.ts';
+import { printJson } from '../terminal/output.ts';
 import { withContext } from '../with-context.ts';
 
 export function declareSnapshot(program: Command): void {

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import type { Status } from '../../shared/contract/service.ts';
 import { SOURCE_NAMES } from '../../shared/contract/sources.ts';
+import { formatCount } from '../../shared/text.ts';
 import { readStatus } from '../../workers/catalogue/read/status.ts';
 import { openStore } from '../../workers/catalogue/store/collections.ts';
-import { formatCount, printJson, printTable } from '../terminal/output.ts';
+import { printJson, printTable } from '../terminal/output.ts';
 import { withContext } from '../with-context.ts';
 
 export function declareStatus(program: Command): void {

@@ -6,9 +6,10 @@ import { countRecords } from '../../client/verify/verify-snapshot.ts';
 import type { SnapshotSummary } from '../../shared/contract/changes.ts';
 import type { Manifest } from '../../shared/contract/envelope.ts';
 import { messageOf, ThreatsealError } from '../../shared/errors.ts';
+import { formatCount } from '../../shared/text.ts';
 import { readPinnedKey } from '../caller-settings.ts';
 import { EXIT, exitStatusOf } from '../terminal/exit.ts';
-import { formatCount, printable, printJson } from '../terminal/output.ts';
+import { printable, printJson } from '../terminal/output.ts';
 
 interface Options {
   publicKey?: string;

@@ -3,14 +3,15 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { ClientError } from '../../client/errors.ts';
 import type { WatchOptions, WatchReport } from '../../client/watch/types.ts';
 import { ThreatsealError } from '../../shared/errors.ts';
+import { DAY_MS } from '../../shared/time.ts';
 import { type CallerFlags, readCallerSettings } from '../caller-settings.ts';
 import { keepHeapSmall } from '../heap.ts';
-import { collect } from '../terminal/collect.ts';
 import { EXIT, exitStatusOf, reportFailure } from '../terminal/exit.ts';
+import { collect, OPTIONS } from '../terminal/options.ts';
 import { createProgress } from '../terminal/progress.ts';
 
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-const LONGEST_INTERVAL_MS = 7 * 86_400_000;
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: DAY_MS };
+const LONGEST_INTERVAL_MS = 7 * DAY_MS;
 
 interface Options extends CallerFlags {
   mirror: string;
@@ -35,11 +36,7 @@ export function declareWatch(program: Command): void {
     .requiredOption('--mirror <dir>', "the mirror's folder, or a new or empty one")
     .requiredOption('--state <file>', 'where the last run and its undelivered alerts are kept')
     .option('--organisations <file>', 'names and domains to look for among leak claims and breach notices')
-    .option(
-      '--ignore <file>',
-      'accepted findings: a table of rules, OpenVEX or CycloneDX VEX; may be repeated',
-      collect,
-    )
+    .addOption(OPTIONS.ignore)
     .option(
       '--webhook <url>',
       'post alerts for Slack, Teams, Mattermost or a program (default: THREATSEAL_WEBHOOK_URL)',
@@ -49,10 +46,10 @@ export function declareWatch(program: Command): void {
     .option('--offline', 'use the mirror as it is')
     .option('--json', 'print each pass as one line of JSON')
     .option('--encoding <name>', "the lists' encoding, such as windows-1251 (default: detected)")
-    .option('--names <file>', 'your own mappings from inventory names to products, one JSON object a line')
-    .option('--distro <release>', 'the release of Linux packages that name none, such as debian-12')
-    .option('--url <address>', 'the base address (default: THREATSEAL_URL)')
-    .option('--public-key <key>', 'the key to pin, or its file (default: THREATSEAL_PUBLIC_KEY, else the first seen)')
+    .addOption(OPTIONS.names)
+    .addOption(OPTIONS.distro)
+    .addOption(OPTIONS.url)
+    .addOption(OPTIONS.publicKey)
     .action(runWatch);
 }
 

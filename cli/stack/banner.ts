@@ -1,5 +1,5 @@
+import { formatCount } from '../../shared/text.ts';
 import type { HeadDocument } from '../../workers/catalogue/store/collections.ts';
-import { formatCount } from '../terminal/output.ts';
 
 export interface Banner {
   url: string;

@@ -4,10 +4,6 @@ export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, null, 2));
 }
 
-export function formatCount(count: number): string {
-  return count.toLocaleString('en-US');
-}
-
 /** Replaces control and direction characters, with which text from files or upstreams could rewrite the terminal. */
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, ' ');

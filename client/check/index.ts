@@ -1,5 +1,6 @@
+import { refuse } from '../../shared/errors.ts';
 import { addRow } from '../inventory/add-row.ts';
-import { type Reading, refuse } from '../inventory/reading.ts';
+import type { Reading } from '../inventory/reading.ts';
 import { checkInventory } from './check.ts';
 import type { CheckReport, InventoryRow } from './types.ts';
 

@@ -1,4 +1,5 @@
-import { quote, refuse } from '../inventory/reading.ts';
+import { refuse } from '../../shared/errors.ts';
+import { quote } from '../inventory/reading.ts';
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const TIME = /[ t]\d\d?:\d\d.*$/;

@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { parse } from 'yaml';
-import { messageOf, ThreatsealError } from '../../shared/errors.ts';
+import { messageOf, refuse, ThreatsealError } from '../../shared/errors.ts';
 import { isObject } from '../../shared/is-object.ts';
 import { decode } from '../inventory/decode.ts';
 import { listOf, looksLikeJson, parseJson } from '../inventory/parse-json.ts';
-import { type Reading, refuse } from '../inventory/reading.ts';
+import type { Reading } from '../inventory/reading.ts';
 import { tidy } from '../inventory/tidy.ts';
 import type { IgnoreRule, IgnoreRules } from './rule.ts';
 import { readRuleList, readRuleTable } from './simple-rules.ts';

@@ -1,8 +1,9 @@
 import { distance } from 'fastest-levenshtein';
+import { refuse } from '../../shared/errors.ts';
 import { isObject } from '../../shared/is-object.ts';
 import { words } from '../../shared/names/fold.ts';
 import { listOf, textOf } from '../inventory/parse-json.ts';
-import { quote, refuse } from '../inventory/reading.ts';
+import { quote } from '../inventory/reading.ts';
 import { splitLine, splitTable } from '../inventory/tables/split-table.ts';
 import { tidy } from '../inventory/tidy.ts';
 import { readExpiry } from './expiry.ts';

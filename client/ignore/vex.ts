@@ -1,6 +1,7 @@
 import { unescape as unescapePart } from 'node:querystring';
+import { refuse } from '../../shared/errors.ts';
 import { type JsonObject, listOf, objectOf, textOf } from '../inventory/parse-json.ts';
-import { quote, refuse } from '../inventory/reading.ts';
+import { quote } from '../inventory/reading.ts';
 import { tidy } from '../inventory/tidy.ts';
 import type { IgnoreRule, Target } from './rule.ts';
 

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
+import { refuse } from '../../shared/errors.ts';
 import { decodeText } from '../decode-text.ts';
-import { type Reading, refuse } from './reading.ts';
+import type { Reading } from './reading.ts';
 
 const SAVE_AS_CSV = 'Save the sheet as "CSV UTF-8" and check that file.';
 const EXPORT_AGAIN = 'Export the list as CSV or JSON, or an SBOM as CycloneDX JSON or SPDX JSON.';

@@ -1,10 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { messageOf, ThreatsealError } from '../../shared/errors.ts';
+import { messageOf, refuse, ThreatsealError } from '../../shared/errors.ts';
 import type { InventoryRow } from '../check/types.ts';
 import { type Inventory, type ReadOptions, readInventory, readWorkbook } from './read-inventory.ts';
-import { MAX_BYTES, refuse, TOO_LARGE } from './reading.ts';
+import { MAX_BYTES, TOO_LARGE } from './reading.ts';
 import { PACKAGE_DATABASE, searchProject } from './search-project.ts';
 
 export interface Inventories {

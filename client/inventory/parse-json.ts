@@ -1,8 +1,8 @@
 import { parse } from 'lossless-json';
-import { messageOf } from '../../shared/errors.ts';
+import { messageOf, refuse } from '../../shared/errors.ts';
 import { isObject } from '../../shared/is-object.ts';
 import { recordLines } from './line-numbers.ts';
-import { quote, refuse } from './reading.ts';
+import { quote } from './reading.ts';
 
 export type JsonObject = Record<string, unknown>;
 

@@ -1,12 +1,13 @@
-import { ThreatsealError } from '../../shared/errors.ts';
+import { refuse, ThreatsealError } from '../../shared/errors.ts';
 import { isObject } from '../../shared/is-object.ts';
+import { formatCount } from '../../shared/text.ts';
 import type { InventoryRow } from '../check/types.ts';
 import { decode } from './decode.ts';
 import { readJsonLists } from './formats/json-lists.ts';
 import { JSON_FORMATS, TEXT_FORMATS } from './formats/registry.ts';
 import { readXml } from './formats/xml.ts';
 import { looksLikeJson, objectOf, parseJson, textOf } from './parse-json.ts';
-import { MAX_BYTES, type Reading, refuse, TOO_LARGE } from './reading.ts';
+import { MAX_BYTES, type Reading, TOO_LARGE } from './reading.ts';
 import { readTable } from './tables/read-table.ts';
 import { tidy } from './tidy.ts';
 
@@ -76,7 +77,7 @@ function unwrap(document: unknown): unknown {
 function readLines(text: string, name: string, reading: Reading): void {
   for (const [at, line] of text.split('\n').entries()) {
     if (line.length > MAX_LINE_LENGTH)
-      refuse(`line ${at + 1} is longer than the limit of ${MAX_LINE_LENGTH.toLocaleString('en-US')} characters.`);
+      refuse(`line ${at + 1} is longer than the limit of ${formatCount(MAX_LINE_LENGTH)} characters.`);
     if (line.startsWith('<<<<<<< ')) refuse(`line ${at + 1} begins a merge conflict. Resolve it first.`);
   }
   const start = text.slice(0, START_LENGTH).replace(/(?<![ \t])[ \t]+$/gm, '');

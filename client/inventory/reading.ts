@@ -1,4 +1,3 @@
-import { ThreatsealError } from '../../shared/errors.ts';
 import { shorten } from '../../shared/text.ts';
 import type { InventoryRow } from '../check/types.ts';
 
@@ -17,10 +16,6 @@ export interface Reading {
 
 export const MAX_BYTES = 128 * 2 ** 20;
 export const TOO_LARGE = 'it is larger than the limit of 128 MB. Split it, and name all the parts.';
-
-export function refuse(message: string): never {
-  throw new ThreatsealError('bad_input', message);
-}
 
 export function quote(value: string): string {
   return `"${shorten(value.replace(/\s+/g, ' ').trim(), 80)}"`;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { refuse } from '../../shared/errors.ts';
 import { shorten } from '../../shared/text.ts';
 import { check } from '../check/index.ts';
 import type { Finding } from '../check/types.ts';
-import { refuse } from '../inventory/reading.ts';
 import { openMirror } from '../mirror/open.ts';
 import { type Product, summarise, type Verdict } from '../report/summarise.ts';
 import { dataDate, decidingRange, fixOf, remedy } from '../report/wording.ts';

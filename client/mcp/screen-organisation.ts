@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { refuse } from '../../shared/errors.ts';
 import { shorten } from '../../shared/text.ts';
-import { refuse } from '../inventory/reading.ts';
 import { HOW_TO_READ, searched, similarNames, standingOf } from '../report/screening/wording.ts';
 import { screen } from '../screen/screen.ts';
 import type { ScreenResult } from '../screen/types.ts';

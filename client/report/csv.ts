@@ -1,12 +1,12 @@
 import { stringify } from 'csv-stringify/sync';
 import { memoise } from '../../shared/memoise.ts';
+import { counted } from '../../shared/text.ts';
 import type { CheckReport, Finding } from '../check/types.ts';
 import { getOrInsert } from '../get-or-insert.ts';
 import { asCells, type Cells } from './cells.ts';
 import { listedFindings, mostUrgent, type Product, type Summary, summarise } from './summarise.ts';
 import {
   advice,
-  count,
   dataDate,
   decidingRange,
   idleRuleNote,
@@ -95,6 +95,6 @@ function noteOf({ why, no_fix }: Finding, product: Product): string {
 
 function ancientCount({ ancient }: Product): string {
   return ancient.length > 0
-    ? `Not listed: ${count(ancient.length, 'much older record')} with no last affected version.`
+    ? `Not listed: ${counted(ancient.length, 'much older record')} with no last affected version.`
     : '';
 }

@@ -1,4 +1,5 @@
 import type { Severity } from '../../shared/contract/feeds/cves/schema.ts';
+import { formatCount } from '../../shared/text.ts';
 import type { CheckReport, Finding, IgnoredFinding } from '../check/types.ts';
 import { tidy } from '../inventory/tidy.ts';
 import { type Column, drawGrid, paint, type Terminal, type Tone, wrap } from './grid.ts';
@@ -16,7 +17,6 @@ import {
   advice,
   ancientNote,
   basis,
-  count,
   dataDate,
   fixOf,
   headline,
@@ -49,7 +49,7 @@ const SEVERITY_TONES: Partial<Record<Severity, Tone>> = { CRITICAL: 'magenta', H
 
 const amount = (heading: string, of: (product: Product) => number, dropOrder?: number): Column<Product> => ({
   heading,
-  text: (product) => (of(product) > 0 ? count(of(product)) : '-'),
+  text: (product) => (of(product) > 0 ? formatCount(of(product)) : '-'),
   right: true,
   dropOrder,
 });
@@ -68,7 +68,7 @@ const PRODUCT_COLUMNS: Column<Product>[] = [
 
 const HOSTS_COLUMN: Column<Product> = {
   heading: 'HOSTS',
-  text: ({ hosts }) => (hosts.length > 1 ? `${hosts[0]} +${count(hosts.length - 1)}` : (hosts[0] ?? '-')),
+  text: ({ hosts }) => (hosts.length > 1 ? `${hosts[0]} +${formatCount(hosts.length - 1)}` : (hosts[0] ?? '-')),
   dropOrder: 4,
 };
 
@@ -115,7 +115,7 @@ export function renderTable(report: CheckReport, terminal: Terminal, all: boolea
   const hasHosts = products.some(({ hosts }) => hosts.length > 0);
 
   function section(title: string, lines: string[], rest: number): string[] {
-    const more = rest > 0 ? [paint(`… and ${count(rest)} more (--all)`, 'dim', terminal)] : [];
+    const more = rest > 0 ? [paint(`… and ${formatCount(rest)} more (--all)`, 'dim', terminal)] : [];
     return [paint(title, 'bold', terminal), ...lines, ...more, ''];
   }
   function ofProducts(title: string, rows: Product[], few: number, draw: (rows: Product[]) => string[]): string[] {
@@ -207,8 +207,8 @@ function describe(place: string, { result }: Product, text: string, { width }: T
 
 function totals({ findings: { affected, undecided, unimportant }, exploited, ignored, verdicts }: Summary): string {
   return (
-    `Findings: ${count(affected)} affected, ${count(exploited)} of them exploited (KEV); ${count(undecided)} unknown` +
-    `${unimportant > 0 ? `; ${count(unimportant)} unimportant` : ''}${ignored > 0 ? `; ${count(ignored)} ignored` : ''}. ` +
-    `Products not checked: ${count(verdicts.not_checked)}.`
+    `Findings: ${formatCount(affected)} affected, ${formatCount(exploited)} of them exploited (KEV); ${formatCount(undecided)} unknown` +
+    `${unimportant > 0 ? `; ${formatCount(unimportant)} unimportant` : ''}${ignored > 0 ? `; ${formatCount(ignored)} ignored` : ''}. ` +
+    `Products not checked: ${formatCount(verdicts.not_checked)}.`
   );
 }

@@ -1,5 +1,6 @@
 import type { Severity } from '../../shared/contract/feeds/cves/schema.ts';
 import { fold } from '../../shared/names/fold.ts';
+import { counted, formatCount } from '../../shared/text.ts';
 import type { Acceptance, CheckReport, CheckResult, Finding, IdleRule } from '../check/types.ts';
 import type { Product, Summary, Verdict } from './summarise.ts';
 
@@ -14,18 +15,14 @@ export const VERDICT_NAMES: Record<Verdict, string> = {
   clean: 'none found',
 };
 
-export function count(amount: number, one = '', many = one && `${one}s`): string {
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? one : many}`.trim();
-}
-
 export function headline({ products, verdicts, malicious, ignored, caveats }: Summary): string {
-  const all = count(products.length, 'product');
-  const malware = malicious > 0 ? `, and ${count(malicious, 'is', 'are')} malicious` : '';
+  const all = counted(products.length, 'product');
+  const malware = malicious > 0 ? `, and ${counted(malicious, 'is', 'are')} malicious` : '';
   if (verdicts.affected > 0)
-    return `${count(verdicts.affected)} of ${all} ${verdicts.affected === 1 ? 'is' : 'are'} affected${malware}`;
+    return `${formatCount(verdicts.affected)} of ${all} ${verdicts.affected === 1 ? 'is' : 'are'} affected${malware}`;
   const open = verdicts.unknown + verdicts.not_checked;
-  if (open > 0) return `Nothing confirmed, but ${count(open)} of ${all} could not be cleared`;
-  if (ignored > 0) return `Nothing found in the ${all}, apart from ${count(ignored, 'ignored finding')}`;
+  if (open > 0) return `Nothing confirmed, but ${formatCount(open)} of ${all} could not be cleared`;
+  if (ignored > 0) return `Nothing found in the ${all}, apart from ${counted(ignored, 'ignored finding')}`;
   if (caveats.length > 0) return `Nothing found, but the data is too thin or too old to clear the ${all}`;
   if (verdicts.unimportant > 0) return `Only flaws rated unimportant affect the ${all}`;
   return `No known vulnerability affects the ${all}`;
@@ -41,7 +38,7 @@ export function nameAndVersion({ product, version }: Pick<CheckResult, 'product'
 
 export function someOf(names: string[], limit: number): string {
   const rest = names.length - limit;
-  return rest > 0 ? `${names.slice(0, limit).join(', ')} and ${count(rest)} more` : names.join(', ');
+  return rest > 0 ? `${names.slice(0, limit).join(', ')} and ${formatCount(rest)} more` : names.join(', ');
 }
 
 export function placesOf({ rows }: Product, { hasSeveralFiles }: Summary): string[] {
@@ -77,7 +74,7 @@ export function fixOf({ malicious, no_fix, fixed_version }: Finding): string | n
 }
 
 export function ancientNote({ findings: { ancient } }: Summary): string {
-  const records = count(ancient, 'finding is', 'findings are');
+  const records = counted(ancient, 'finding is', 'findings are');
   return ancient > 0
     ? `${records} only counted: years older than the installed release, with no last affected version. The JSON lists them.`
     : '';
@@ -135,4 +132,13 @@ export function advice({ note, near, suggested_name }: CheckResult): string {
     suggested_name &&
     `${near.length > 0 ? 'If it is the first' : 'With its product filled in'}, add this line to a --names file: ${suggested_name}`;
   return [note, names.length > 0 && `Near names: ${names.join('; ')}.`, mapping].filter(Boolean).join(' ');
+}
+
+/** The function to call as each of a mirror's indexes is built. It says so once. */
+export function announceIndexing(mirrorDir: string, say?: (text: string) => void): () => void {
+  let isSaid = false;
+  return () => {
+    if (!isSaid) say?.(`Indexing the mirror for this release. This is done once, if ${mirrorDir} is writable.`);
+    isSaid = true;
+  };
 }

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { messageOf, ThreatsealError } from '../../shared/errors.ts';
+import { messageOf, refuse, ThreatsealError } from '../../shared/errors.ts';
 import { decode } from '../inventory/decode.ts';
 import { readBytes } from '../inventory/load-inventories.ts';
-import { quote, type Reading, refuse } from '../inventory/reading.ts';
+import { quote, type Reading } from '../inventory/reading.ts';
 import { cellText, isRemark } from '../inventory/tables/read-rows.ts';
 import { DELIMITERS, unwrapSingleColumn } from '../inventory/tables/read-table.ts';
 import { splitLine, splitTable, type TableRow } from '../inventory/tables/split-table.ts';

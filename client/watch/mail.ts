@@ -1,4 +1,5 @@
-import { quote, refuse } from '../inventory/reading.ts';
+import { refuse } from '../../shared/errors.ts';
+import { quote } from '../inventory/reading.ts';
 import { subjectOf, writeInFull } from './message.ts';
 import type { Message } from './state.ts';
 import type { MailSettings } from './types.ts';

@@ -1,7 +1,7 @@
-import { shorten, sortedUnique } from '../../shared/text.ts';
+import { counted, formatCount, shorten, sortedUnique } from '../../shared/text.ts';
 import { getOrInsert } from '../get-or-insert.ts';
 import { tidy } from '../inventory/tidy.ts';
-import { count, nameAndVersion, someOf } from '../report/wording.ts';
+import { nameAndVersion, someOf } from '../report/wording.ts';
 import { ALERT_TYPES, type Alert, type AlertType, type WatchReport } from './types.ts';
 
 /** A pass with more alerts than this is told as a digest. */
@@ -26,7 +26,7 @@ export const isDigest = ({ alerts }: WatchReport): boolean => alerts.length > MA
 export function subjectOf(report: WatchReport): string {
   const counts = ALERT_TYPES.flatMap((type) => {
     const amount = report.alerts.filter((alert) => alert.type === type).length;
-    return amount > 0 ? `${count(amount)} ${LABELS[type]}` : [];
+    return amount > 0 ? `${formatCount(amount)} ${LABELS[type]}` : [];
   });
   return counts.length > 0
     ? `Threatseal${isDigest(report) ? ' digest' : ''}: ${counts.join(', ')}`
@@ -41,7 +41,7 @@ export function writeBrief(report: WatchReport): string[] {
     summary?.text.split('\n').map(plain).join('\n'),
     isDigest(report) && byProduct(alerts),
     ...alerts.slice(0, MAX_IN_FULL).map(describe),
-    rest > 0 && `… and ${count(rest, 'more alert')}.`,
+    rest > 0 && `… and ${counted(rest, 'more alert')}.`,
   ].flatMap((paragraph) => paragraph || []);
 }
 
@@ -77,10 +77,10 @@ function byProduct(alerts: Alert[]): string {
     if (type !== 'resolved') for (const one of products) getOrInsert(groups, nameAndVersion(one), () => []).push(one);
   const lines = [...groups].slice(0, MAX_PRODUCTS).map(([name, products]) => {
     const fix = products[0]?.upgrade_to ? `. Move to ${products[0].upgrade_to}` : '';
-    return plain(`- ${name} (${placesOf({ products })}): ${count(products.length, 'alert')}${fix}`);
+    return plain(`- ${name} (${placesOf({ products })}): ${counted(products.length, 'alert')}${fix}`);
   });
   const rest = groups.size - lines.length;
-  return [...lines, ...(rest > 0 ? [`… and ${count(rest, 'more product')}.`] : [])].join('\n');
+  return [...lines, ...(rest > 0 ? [`… and ${counted(rest, 'more product')}.`] : [])].join('\n');
 }
 
 /** One bounded line. An address in an upstream's or a gang's words is broken up, so that no reader makes a link of it. */

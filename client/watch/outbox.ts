@@ -1,5 +1,5 @@
 import { messageOf, ThreatsealError } from '../../shared/errors.ts';
-import { count } from '../report/wording.ts';
+import { counted } from '../../shared/text.ts';
 import { checkMailSettings, mailMessage } from './mail.ts';
 import type { Message } from './state.ts';
 import type { WatchOptions, WatchResult } from './types.ts';
@@ -64,6 +64,6 @@ export async function deliver(
   }
   const warnings = (['webhook', 'email'] as const)
     .filter((kind) => owedTo(kind).length > 0 && !channels.some((channel) => channel.kind === kind))
-    .map((kind) => `${count(owedTo(kind).length, 'message waits', 'messages wait')} for a run with --${kind}.`);
+    .map((kind) => `${counted(owedTo(kind).length, 'message waits', 'messages wait')} for a run with --${kind}.`);
   return { ...report, warnings, failures };
 }

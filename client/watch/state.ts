@@ -2,9 +2,8 @@ import { accessSync, constants, mkdirSync, readFileSync, renameSync, writeFileSy
 import { dirname } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { z } from 'zod';
-import { messageOf, ThreatsealError } from '../../shared/errors.ts';
+import { messageOf, refuse, ThreatsealError } from '../../shared/errors.ts';
 import { isObject } from '../../shared/is-object.ts';
-import { refuse } from '../inventory/reading.ts';
 import { hasCode, syncFolder } from '../mirror/log/files.ts';
 import type { Alert, WatchSummary } from './types.ts';
 

@@ -1,6 +1,7 @@
+import { counted, formatCount } from '../../shared/text.ts';
 import { tidy } from '../inventory/tidy.ts';
 import { summarise } from '../report/summarise.ts';
-import { count, headline, idleRuleNote, nameAndVersion, remedy, someOf } from '../report/wording.ts';
+import { headline, idleRuleNote, nameAndVersion, remedy, someOf } from '../report/wording.ts';
 import type { Survey } from './survey.ts';
 import type { WatchSummary } from './types.ts';
 
@@ -22,15 +23,15 @@ export function summariseSurvey({ check, screen, caveats }: Survey): Omit<WatchS
   const urgent = summary?.products.filter(({ verdict }) => verdict === 'affected').slice(0, FEW) ?? [];
   const lines = [
     summary &&
-      `${headline(summary)}. Findings: ${count(counts.findings)}, of which ${count(counts.exploited)} exploited; ` +
-        `${count(counts.ignored)} ignored. Products not checked: ${count(counts.not_checked)}.`,
+      `${headline(summary)}. Findings: ${formatCount(counts.findings)}, of which ${formatCount(counts.exploited)} exploited; ` +
+        `${formatCount(counts.ignored)} ignored. Products not checked: ${formatCount(counts.not_checked)}.`,
     ...urgent.map((product) => {
       const where = product.hosts.length > 0 ? ` on ${someOf(product.hosts, 3)}` : '';
       const fix = remedy(product) ? `. Fix: ${remedy(product)}` : '';
-      return `- ${nameAndVersion(product.result)}${where}: ${count(product.affected.length, 'finding')}, ${count(product.exploited)} exploited${fix}`;
+      return `- ${nameAndVersion(product.result)}${where}: ${counted(product.affected.length, 'finding')}, ${formatCount(product.exploited)} exploited${fix}`;
     }),
     screen &&
-      `Leak claims, which are allegations, or breach notices name ${count(named.length)} of ${count(counts.organisations, 'organisation')}.`,
+      `Leak claims, which are allegations, or breach notices name ${formatCount(named.length)} of ${counted(counts.organisations, 'organisation')}.`,
     ...(summary?.idleRules
       .filter(({ state }) => state === 'expired')
       .slice(0, FEW)

@@ -6,6 +6,7 @@ import { applyRules } from '../ignore/apply-rules.ts';
 import { readRules } from '../ignore/read-rules.ts';
 import type { IgnoreRule } from '../ignore/rule.ts';
 import { loadInventories } from '../inventory/load-inventories.ts';
+import { announceIndexing } from '../report/wording.ts';
 import { loadOrganisations } from '../screen/read-organisations.ts';
 import { screen } from '../screen/screen.ts';
 import type { Organisation, ScreenReport } from '../screen/types.ts';
@@ -52,11 +53,7 @@ export async function survey(
   { mirror, distro, onNotice }: WatchOptions,
 ): Promise<Survey> {
   const at = new Date();
-  let isSaid = false;
-  function onIndexing(): void {
-    if (!isSaid) onNotice?.(`Indexing the mirror for this release. This is done once, if ${mirror} is writable.`);
-    isSaid = true;
-  }
+  const onIndexing = announceIndexing(mirror, onNotice);
   const check = rows && applyRules(await checkInventory(mirror, rows, onIndexing, { distro, names }), rules, at);
   const screened = organisations && screen(mirror, organisations);
   const caveats = [

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { DAY_MS } from '../../shared/time.ts';
 import { copiesIn, readState } from '../mirror/state.ts';
 import type { State } from './state.ts';
 
@@ -15,7 +16,7 @@ const MATCHING = [
   '../../shared/versions',
 ];
 /** Sources reach the catalogue with different delays, so a record may be new to it and not the newest. */
-const LAG_MS = 7 * 86_400_000;
+const LAG_MS = 7 * DAY_MS;
 
 /** Taken once, as a running process keeps its code when the files are replaced. A checkout changes under one release number. */
 export const MATCHER = digestOf(MATCHING);

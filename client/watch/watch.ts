@@ -1,7 +1,8 @@
-import { refuse } from '../inventory/reading.ts';
+import { refuse } from '../../shared/errors.ts';
+import { counted } from '../../shared/text.ts';
 import { copiesIn, readState } from '../mirror/state.ts';
 import { updateMirror } from '../mirror/update.ts';
-import { count, idleRuleNote } from '../report/wording.ts';
+import { idleRuleNote } from '../report/wording.ts';
 import { advance } from './advance.ts';
 import { deliver, openChannels } from './outbox.ts';
 import { openState, type State } from './state.ts';
@@ -26,7 +27,7 @@ export async function watch(options: WatchOptions): Promise<WatchResult> {
     file.save(next);
     if (absorbed > 0)
       onNotice(
-        `This release judges ${count(absorbed, 'finding or match', 'findings or matches')} differently, which raises no alert. \`threatseal check\` and \`threatseal screen\` list where things stand.`,
+        `This release judges ${counted(absorbed, 'finding or match', 'findings or matches')} differently, which raises no alert. \`threatseal check\` and \`threatseal screen\` list where things stand.`,
       );
     return next;
   }

@@ -1,6 +1,6 @@
 import { unescape as unescapePart } from 'node:querystring';
+import { refuse } from '../../shared/errors.ts';
 import { shorten } from '../../shared/text.ts';
-import { refuse } from '../inventory/reading.ts';
 import { isDigest, subjectOf, writeBrief } from './message.ts';
 import type { Message } from './state.ts';
 

@@ -62,10 +62,6 @@ const UNITS = [
 
 const relative = new Intl.RelativeTimeFormat('en');
 
-export function count(number: number): string {
-  return number.toLocaleString('en-US');
-}
-
 export function utc(time: Date): string {
   return `${time.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 }

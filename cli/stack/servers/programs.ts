@@ -5,6 +5,7 @@ import { basename, join, relative } from 'node:path';
 import which from 'which';
 import { ThreatsealError } from '../../../shared/errors.ts';
 import { cacheFolder } from '../../../shared/server/process/cache-folder.ts';
+import { DAY_MS } from '../../../shared/time.ts';
 import { adviseMicromamba, adviseRedis } from './install-advice.ts';
 import { startTethered } from './tether.ts';
 
@@ -13,7 +14,7 @@ const PROGRAMS = {
   'redis-server': { title: 'Redis', condaPackage: 'redis-server' },
 };
 const INSTALLERS = ['micromamba', 'mamba', 'conda'];
-const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
+const ABANDONED_AFTER_MS = DAY_MS;
 
 type ServerProgram = keyof typeof PROGRAMS;
 

@@ -1,7 +1,8 @@
+import { refuse } from '../../../shared/errors.ts';
 import { isObject } from '../../../shared/is-object.ts';
 import { asIdentifier } from '../add-row.ts';
 import { type JsonObject, listOf, textOf } from '../parse-json.ts';
-import { type Reading, refuse } from '../reading.ts';
+import type { Reading } from '../reading.ts';
 import { fieldsOf, isHeader } from '../tables/columns.ts';
 import { detailColumn, meaningOf } from '../tables/headings.ts';
 import { readRows } from '../tables/read-rows.ts';

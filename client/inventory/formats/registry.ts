@@ -1,3 +1,4 @@
+import { refuse } from '../../../shared/errors.ts';
 import { isObject } from '../../../shared/is-object.ts';
 import * as system from '../packages/distributions.ts';
 import { isNugetLock, readComposerLock, readNugetLock, readPipfileLock } from '../packages/json-locks.ts';
@@ -6,7 +7,7 @@ import { readRequirements } from '../packages/requirements.ts';
 import { readGemfileLock, readGoMod, readGradleLock } from '../packages/text-locks.ts';
 import { readCargoLock, readPythonLock } from '../packages/toml-locks.ts';
 import type { JsonObject } from '../parse-json.ts';
-import { type Reading, refuse } from '../reading.ts';
+import type { Reading } from '../reading.ts';
 import { isGlpi, isWingetExport, readGlpi, readWingetExport } from './agents.ts';
 import { isCycloneDx, readCycloneDx } from './cyclonedx.ts';
 import { isSpdx, readSpdx, readSpdxTagValue } from './spdx.ts';

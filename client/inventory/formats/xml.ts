@@ -1,8 +1,9 @@
 import { Parser } from 'htmlparser2';
+import { refuse } from '../../../shared/errors.ts';
 import { addRow } from '../add-row.ts';
 import { atLine } from '../line-numbers.ts';
 import type { JsonObject } from '../parse-json.ts';
-import { type Reading, refuse } from '../reading.ts';
+import type { Reading } from '../reading.ts';
 import { readGlpi } from './agents.ts';
 import { readCycloneDx } from './cyclonedx.ts';
 

@@ -1,8 +1,9 @@
 import { createRequire } from 'node:module';
+import { refuse } from '../../../shared/errors.ts';
 import { isObject } from '../../../shared/is-object.ts';
 import { lineOf } from '../line-numbers.ts';
 import { entriesOf, type JsonObject, textOf } from '../parse-json.ts';
-import { type Reading, refuse } from '../reading.ts';
+import type { Reading } from '../reading.ts';
 import { addPackages, numberedLines, type Package, rejectLine } from './add-package.ts';
 
 const MODULES = 'node_modules/';

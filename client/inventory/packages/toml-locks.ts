@@ -1,8 +1,8 @@
 import { parse } from 'smol-toml';
-import { messageOf } from '../../../shared/errors.ts';
+import { messageOf, refuse } from '../../../shared/errors.ts';
 import { isObject } from '../../../shared/is-object.ts';
 import { type JsonObject, listOf, textOf } from '../parse-json.ts';
-import { type Reading, refuse } from '../reading.ts';
+import type { Reading } from '../reading.ts';
 import { addPackages, numberedLines, type Package } from './add-package.ts';
 
 /** A crate without a source is kept: it may be a vendored copy, and advisories name applications by their crate. */

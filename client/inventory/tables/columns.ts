@@ -1,4 +1,5 @@
-import { quote, type Reading, refuse } from '../reading.ts';
+import { refuse } from '../../../shared/errors.ts';
+import { quote, type Reading } from '../reading.ts';
 import { DETAILS, type Detail, detailColumn, FIELDS, type Field, meaningOf } from './headings.ts';
 
 export type Columns = Partial<Record<Field | Detail, number>>;

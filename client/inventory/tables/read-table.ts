@@ -1,5 +1,6 @@
+import { refuse } from '../../../shared/errors.ts';
 import { addRow, asIdentifier } from '../add-row.ts';
-import { quote, type Reading, refuse } from '../reading.ts';
+import { quote, type Reading } from '../reading.ts';
 import { tidy } from '../tidy.ts';
 import { columnStarts, readAligned } from './aligned.ts';
 import { fieldsOf, isHeader } from './columns.ts';

@@ -1,6 +1,6 @@
 import { CsvError } from 'csv-parse';
 import { parse } from 'csv-parse/sync';
-import { refuse } from '../reading.ts';
+import { refuse } from '../../../shared/errors.ts';
 
 export interface TableRow {
   cells: string[];

@@ -1,7 +1,7 @@
 import readWorkbook from 'read-excel-file/node';
 import { fromBufferPromise } from 'yauzl';
-import { messageOf } from '../../../shared/errors.ts';
-import { MAX_BYTES, quote, type Reading, refuse, TOO_LARGE } from '../reading.ts';
+import { messageOf, refuse } from '../../../shared/errors.ts';
+import { MAX_BYTES, quote, type Reading, TOO_LARGE } from '../reading.ts';
 import { chooseColumns, isHeader } from './columns.ts';
 import { readRows } from './read-rows.ts';
 

@@ -1,7 +1,7 @@
 import { SEVERITIES } from '../../../shared/contract/feeds/cves/schema.ts';
-import { shorten } from '../../../shared/text.ts';
+import { counted, formatCount, shorten } from '../../../shared/text.ts';
 import type { Product } from '../summarise.ts';
-import { count, severityName } from '../wording.ts';
+import { severityName } from '../wording.ts';
 import { html, type Markup } from './markup.ts';
 
 const MAX_BARS = 10;
@@ -23,7 +23,7 @@ export function drawChart(products: Product[]): Markup {
       <desc id="chart-text">${largest.map(describe).join(' ')}</desc>
       ${largest.map((product, row) => drawBar(product, row * ROW_HEIGHT, most))}
     </svg>
-    ${rest > 0 && html`<p class="more">… and ${count(rest, 'more product')} with fewer.</p>`}
+    ${rest > 0 && html`<p class="more">… and ${counted(rest, 'more product')} with fewer.</p>`}
   </figure>`;
 }
 
@@ -33,10 +33,10 @@ function drawBar({ result, affected, bySeverity }: Product, top: number, most: n
   const segments = SEVERITIES.filter((severity) => bySeverity[severity] > 0).map((severity) => {
     const [name, amount, x] = [severityName(severity), bySeverity[severity], percent(before)];
     before += amount;
-    return html`<rect class="${name}" x="${x}" y="${top + 20}" width="${percent(amount)}" height="13"><title>${count(amount)} ${name}</title></rect>`;
+    return html`<rect class="${name}" x="${x}" y="${top + 20}" width="${percent(amount)}" height="13"><title>${formatCount(amount)} ${name}</title></rect>`;
   });
   return html`<text y="${top + 14}">${shorten(result.product, 24)} <tspan class="soft">${shorten(result.version ?? '', 15)}</tspan></text>
-    <text class="total" x="100%" y="${top + 14}">${count(affected.length)}</text>
+    <text class="total" x="100%" y="${top + 14}">${formatCount(affected.length)}</text>
     <rect class="track" y="${top + 20}" width="100%" height="13"/>${segments}`;
 }
 

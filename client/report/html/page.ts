@@ -1,3 +1,4 @@
+import { counted, formatCount } from '../../../shared/text.ts';
 import type { CheckReport } from '../../check/types.ts';
 import {
   exploitedButUndecided,
@@ -7,7 +8,7 @@ import {
   type Summary,
   summarise,
 } from '../summarise.ts';
-import { advice, ancientNote, count, dataDate, fullName, headline, idleRuleNote, someOf } from '../wording.ts';
+import { advice, ancientNote, dataDate, fullName, headline, idleRuleNote, someOf } from '../wording.ts';
 import { drawChart } from './chart.ts';
 import { credits, head } from './frame.ts';
 import { html, type Markup } from './markup.ts';
@@ -41,7 +42,7 @@ export function renderHtml(
       <header>
         <p class="kicker">Threatseal vulnerability report</p>
         <h1>${headline(summary)}</h1>
-        <p>${inventory}, checked on ${day(checkedAt)} against ${count(report.mirror.counts.cves ?? 0, 'vulnerability record')}
+        <p>${inventory}, checked on ${day(checkedAt)} against ${counted(report.mirror.counts.cves ?? 0, 'vulnerability record')}
         as of ${day(new Date(dataDate(report)))}.</p>
         ${[...summary.caveats.map(({ message }) => message), ...warnings, ...summary.idleRules.map(idleRuleNote)].map((warning) => html`<p class="caution">${warning}</p>`)}
       </header>
@@ -59,11 +60,11 @@ function figures({ products, findings, exploited, verdicts }: Summary): Markup {
   const critical = products.reduce((sum, { bySeverity }) => sum + bySeverity.CRITICAL, 0);
   const ransomware = products.reduce((sum, { affected }) => sum + affected.filter((one) => one.ransomware).length, 0);
   const figure = (label: string, amount: number, remark: string, alarm = false): Markup =>
-    html`<div><dt>${label}</dt><dd class="${alarm && 'alarm'}">${count(amount)}<small>${remark}</small></dd></div>`;
+    html`<div><dt>${label}</dt><dd class="${alarm && 'alarm'}">${formatCount(amount)}<small>${remark}</small></dd></div>`;
   return html`<dl class="figures">
-    ${figure('Exploited in the wild', exploited, `${count(ransomware)} used by ransomware`, exploited > 0)}
+    ${figure('Exploited in the wild', exploited, `${formatCount(ransomware)} used by ransomware`, exploited > 0)}
     ${figure('Critical findings', critical, 'by their CVSS score', critical > 0)}
-    ${figure('All findings', findings.affected, `and ${count(findings.undecided)} that may apply`)}
+    ${figure('All findings', findings.affected, `and ${formatCount(findings.undecided)} that may apply`)}
     ${figure('Products not checked', verdicts.not_checked, 'not known to be safe')}
   </dl>`;
 }
@@ -128,7 +129,7 @@ function findingsShare(products: Product[]): number {
 }
 
 function more(amount: number, what: string, where = 'which --all lists'): Markup | false {
-  return amount > 0 && html`<p class="more">… and ${count(amount, `more ${what}`)}, ${where}.</p>`;
+  return amount > 0 && html`<p class="more">… and ${counted(amount, `more ${what}`)}, ${where}.</p>`;
 }
 
 function details(product: Product, maxFindings: number, maxHosts: number): Markup {
@@ -136,7 +137,7 @@ function details(product: Product, maxFindings: number, maxHosts: number): Marku
   const { entries, total } = mostUrgent([product], listedFindings, maxFindings);
   const counts = Object.entries({ affected, unknown: undecided, unimportant, 'much older': ancient })
     .filter(([, findings]) => findings.length > 0)
-    .map(([kind, findings]) => `${count(findings.length)} ${kind}`);
+    .map(([kind, findings]) => `${formatCount(findings.length)} ${kind}`);
   return html`<details>
     <summary><b>${fullName(result)}</b> ${result.version} <span>· ${counts.join(', ')}</span></summary>
     ${hosts.length > 0 && html`<p>On ${someOf(hosts, maxHosts)}.</p>`}

@@ -1,10 +1,9 @@
-import { shorten } from '../../../shared/text.ts';
+import { formatCount, shorten } from '../../../shared/text.ts';
 import type { Finding, IgnoredFinding } from '../../check/types.ts';
 import type { Entry, Product, Summary } from '../summarise.ts';
 import {
   advice,
   basis,
-  count,
   fixOf,
   likelihood,
   linkTo,
@@ -28,7 +27,7 @@ interface Column<Row> {
 
 const amount = (heading: string, of: (product: Product) => number): Column<Product> => ({
   heading,
-  cell: (product) => (of(product) > 0 ? count(of(product)) : null),
+  cell: (product) => (of(product) > 0 ? formatCount(of(product)) : null),
   style: 'number',
 });
 
@@ -49,7 +48,7 @@ const MOVE_TO: Column<Product> = {
     const unfixed = product.result.upgrade_to ? product.affected.filter(({ no_fix }) => no_fix).length : 0;
     if (product.affected.length === 0) return null;
     return html`${remedy(product) ? html`<b>${remedy(product)}</b>` : html`<small>not stated</small>`}
-      ${unfixed > 0 && html`<small>${count(unfixed)} with no fix yet</small>`}`;
+      ${unfixed > 0 && html`<small>${formatCount(unfixed)} with no fix yet</small>`}`;
   },
   style: 'version',
 };

@@ -1,7 +1,8 @@
+import { formatCount } from '../../../shared/text.ts';
 import type { Mention, ScreenMatch, ScreenReport, ScreenResult } from '../../screen/types.ts';
 import { credits, head } from '../html/frame.ts';
 import { html, type Markup } from '../html/markup.ts';
-import { count, someOf } from '../wording.ts';
+import { someOf } from '../wording.ts';
 import { HOW_TO_READ, headline, labelOf, type Standing, searched, similarNames, withStanding } from './wording.ts';
 
 const MAX_SIMILAR = 10;
@@ -11,7 +12,7 @@ export function renderHtml(report: ScreenReport, list: string, warnings: string[
   const { results, caveats, notices } = report;
   const figure = (label: string, standing: Standing | null, remark: string): Markup => {
     const amount = (standing ? withStanding(report, standing) : results).length;
-    return html`<div><dt>${label}</dt><dd class="${standing === 'named' && amount > 0 && 'alarm'}">${count(amount)}<small>${remark}</small></dd></div>`;
+    return html`<div><dt>${label}</dt><dd class="${standing === 'named' && amount > 0 && 'alarm'}">${formatCount(amount)}<small>${remark}</small></dd></div>`;
   };
   const matchRows = (needsReview: boolean): Markup[] =>
     results.flatMap((result) =>

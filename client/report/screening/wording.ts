@@ -1,5 +1,5 @@
+import { counted, formatCount } from '../../../shared/text.ts';
 import type { ScreenMatch, ScreenReport, ScreenResult } from '../../screen/types.ts';
-import { count } from '../wording.ts';
 
 export type Standing = 'named' | 'needs_review' | 'not_found';
 
@@ -18,16 +18,16 @@ export function withStanding({ results }: ScreenReport, standing: Standing): Scr
 
 export function headline(report: ScreenReport): string {
   const [named, unsure] = [withStanding(report, 'named').length, withStanding(report, 'needs_review').length];
-  const all = count(report.results.length, 'organisation');
+  const all = counted(report.results.length, 'organisation');
   if (named + unsure === 0)
     return `No claim or notice found for ${all}${report.caveats.length > 0 ? ', but the data is incomplete' : ''}`;
-  const toReview = unsure > 0 ? `; ${count(unsure, 'other needs', 'others need')} a look` : '';
-  return `${count(named)} of ${all} named in a leak claim or a breach notice${toReview}`;
+  const toReview = unsure > 0 ? `; ${counted(unsure, 'other needs', 'others need')} a look` : '';
+  return `${formatCount(named)} of ${all} named in a leak claim or a breach notice${toReview}`;
 }
 
 export function searched({ mirror: { counts, data_at } }: ScreenReport): string {
   const upTo = data_at ? `, up to ${data_at.slice(0, 10)}` : '';
-  return `Searched ${count(counts.incidents, 'leak claim')} and ${count(counts.breaches, 'breach notice')}${upTo}.`;
+  return `Searched ${counted(counts.incidents, 'leak claim')} and ${counted(counts.breaches, 'breach notice')}${upTo}.`;
 }
 
 export function labelOf({ name, domain }: ScreenResult): string {

@@ -2,7 +2,6 @@ import type { CatalogueEvent } from '../../../shared/contract/events.ts';
 import type { Breach } from '../../../shared/contract/feeds/breaches/schema.ts';
 import type { CveItem } from '../../../shared/contract/feeds/cves/schema.ts';
 import { shorten } from '../../../shared/text.ts';
-import { count } from '../wording.ts';
 
 export const ALLEGATION = "A claim is a criminal gang's allegation on its leak site, not a fact.";
 export const CORROBORATION =
@@ -17,10 +16,6 @@ export function countryName(code: string): string {
 /** `Real estate` for `real-estate`, and `High` for `HIGH`. */
 export function label(value: string): string {
   return value.charAt(0).toUpperCase() + value.slice(1).toLowerCase().replace(/[-_]/g, ' ');
-}
-
-export function counted(number: number, one: string, many = `${one}s`): string {
-  return `${count(number)} ${number === 1 ? one : many}`;
 }
 
 /** A chance is never rounded to none or to certainty. */

@@ -2,13 +2,14 @@ import type { JSX } from 'hono/jsx/jsx-runtime';
 import { FEEDS, type Feed, type Notice } from '../../../shared/contract/feeds/names.ts';
 import { BASE_PATH } from '../../../shared/contract/routes.ts';
 import type { Status } from '../../../shared/contract/service.ts';
+import { formatCount } from '../../../shared/text.ts';
 import type { AccountSettings } from '../../accounts/settings.ts';
 import { canSignUp } from '../account/routes/entry.tsx';
 import { Ago } from '../account/views/parts.tsx';
 import { Layout, useVisit } from '../layout.tsx';
 import { show } from '../respond.tsx';
 import { EXPLORER_PATH, KEYS_PATH, type Pages } from '../visit.ts';
-import { count, sourceState } from '../wording.ts';
+import { sourceState } from '../wording.ts';
 import type { Overview, ReadOverview } from './overview.ts';
 import { SampleNote } from './sample-note.tsx';
 
@@ -105,7 +106,7 @@ function Feeds({ status, samples }: { status: Status; samples: Feed[] }): JSX.El
         return (
           <li class="panel">
             {title}
-            <strong>{count(status.counts[feed] ?? 0)}</strong>
+            <strong>{formatCount(status.counts[feed] ?? 0)}</strong>
             {samples.includes(feed) ? <small>Sample</small> : <Freshness time={times.sort().at(-1)} />}
           </li>
         );

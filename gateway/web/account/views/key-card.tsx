@@ -2,9 +2,10 @@ import type { PropsWithChildren } from 'hono/jsx';
 import type { JSX } from 'hono/jsx/jsx-runtime';
 import { PERMISSION_NAMES } from '../../../../shared/contract/permissions.ts';
 import type { Usage } from '../../../../shared/server/stores/usage.ts';
+import { formatCount } from '../../../../shared/text.ts';
 import { holdsSlot, type KeyInUse } from '../../../accounts/slots.ts';
 import { KEYS_PATH } from '../../visit.ts';
-import { CLASS_MEANINGS, count } from '../../wording.ts';
+import { CLASS_MEANINGS } from '../../wording.ts';
 import { Ago } from './parts.tsx';
 
 const BAR = { step: 10, width: 8, max: 40, min: 2 };
@@ -42,9 +43,9 @@ export function KeyCard({ apiKey: key, canManage }: { apiKey: KeyInUse; canManag
         ))}
       </ul>
       <dl>
-        <Figure label="Used today">{count(today)}</Figure>
-        <Figure label="Daily quota">{count(key.per_day)}</Figure>
-        <Figure label="Per minute">{count(key.per_minute)}</Figure>
+        <Figure label="Used today">{formatCount(today)}</Figure>
+        <Figure label="Daily quota">{formatCount(key.per_day)}</Figure>
+        <Figure label="Per minute">{formatCount(key.per_minute)}</Figure>
         <Figure label="Last used">{lastUsedAt ? <Ago time={lastUsedAt} /> : 'Never'}</Figure>
       </dl>
       {isSpent && <p class="note warn">Today's quota is spent. It starts again at midnight UTC.</p>}
@@ -68,7 +69,7 @@ function Figure({ label, children }: PropsWithChildren<{ label: string }>): JSX.
 function UsageChart({ days }: Pick<Usage, 'days'>): JSX.Element {
   const peak = Math.max(...days.map((day) => day.requests));
   const total = days.reduce((sum, day) => sum + day.requests, 0);
-  const summary = `Last ${days.length} days: ${count(total)} in all, at most ${count(peak)} a day`;
+  const summary = `Last ${days.length} days: ${formatCount(total)} in all, at most ${formatCount(peak)} a day`;
   const box = `0 0 ${(days.length - 1) * BAR.step + BAR.width} ${BAR.max}`;
   return (
     <figure>
@@ -83,7 +84,7 @@ function UsageChart({ days }: Pick<Usage, 'days'>): JSX.Element {
               height={height}
               class={requests ? 'used' : 'idle'}
             >
-              <title>{`${date}: ${count(requests)}`}</title>
+              <title>{`${date}: ${formatCount(requests)}`}</title>
             </rect>
           );
         })}

@@ -1,11 +1,12 @@
 import type { JSX } from 'hono/jsx/jsx-runtime';
 import { PERMISSION_NAMES, PERMISSIONS } from '../../../../shared/contract/permissions.ts';
 import { KEY_LIMITS } from '../../../../shared/server/stores/api-keys.ts';
+import { formatCount } from '../../../../shared/text.ts';
 import type { Keyring } from '../../../accounts/keys.ts';
 import { holdsSlot } from '../../../accounts/slots.ts';
 import { Form, Layout, useVisit } from '../../layout.tsx';
 import { ORGANISATIONS_PATH } from '../../visit.ts';
-import { CLASS_MEANINGS, count } from '../../wording.ts';
+import { CLASS_MEANINGS } from '../../wording.ts';
 import { KeyCard } from './key-card.tsx';
 import { FormId, NameField } from './parts.tsx';
 
@@ -60,14 +61,15 @@ function KeyForm({ owners }: { owners: Keyring[] }): JSX.Element {
               <span>
                 {ring.name}
                 <small>
-                  {KEY_LIMITS[ring.kind].perMinute} a minute, {count(KEY_LIMITS[ring.kind].perDay)} a day
+                  {KEY_LIMITS[ring.kind].perMinute} a minute, {formatCount(KEY_LIMITS[ring.kind].perDay)} a day
                 </small>
               </span>
             </label>
           ))}
           {owners.length === 1 && (
             <small>
-              An <a href={ORGANISATIONS_PATH}>organisation</a>'s keys get {count(KEY_LIMITS.organisation.perDay)} a day.
+              An <a href={ORGANISATIONS_PATH}>organisation</a>'s keys get {formatCount(KEY_LIMITS.organisation.perDay)}{' '}
+              a day.
             </small>
           )}
         </fieldset>

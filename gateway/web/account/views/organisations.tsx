@@ -1,15 +1,15 @@
 import type { JSX } from 'hono/jsx/jsx-runtime';
 import { KEY_LIMITS } from '../../../../shared/server/stores/api-keys.ts';
+import { formatCount } from '../../../../shared/text.ts';
 import { roleIn } from '../../../accounts/access.ts';
 import type { Organisation } from '../../../accounts/store.ts';
 import { Form, Layout, useVisit } from '../../layout.tsx';
 import { organisationPath } from '../../visit.ts';
-import { count } from '../../wording.ts';
 import { NameField } from './parts.tsx';
 
 export function OrganisationsPage({ organisations }: { organisations: Organisation[] }): JSX.Element {
   const { account, capCheck } = useVisit().var;
-  const quota = count(KEY_LIMITS.organisation.perDay);
+  const quota = formatCount(KEY_LIMITS.organisation.perDay);
   const lead = `An organisation's keys stay with it when people leave, and each has ${quota} requests a day.`;
   return (
     <Layout title="Organisations" shape="medium" lead={lead}>

@@ -1,6 +1,6 @@
 import type { JSX } from 'hono/jsx/jsx-runtime';
 import { FACET_MONTHS, type FacetCount } from '../../../../shared/contract/facets.ts';
-import { count } from '../../wording.ts';
+import { formatCount } from '../../../../shared/text.ts';
 import { Folded, Nothing } from './values.tsx';
 
 const BAR_STEP = 10;
@@ -23,7 +23,7 @@ export function MonthChart(props: { counts?: FacetCount[]; link?(month: string):
       </svg>
       <p class="axis">
         <span>{months[0]?.value}</span>
-        <span>{`Peak: ${count(peak.count)} in ${peak.value}`}</span>
+        <span>{`Peak: ${formatCount(peak.count)} in ${peak.value}`}</span>
         <span>{months.at(-1)?.value}</span>
       </p>
       <details class="more">
@@ -34,7 +34,7 @@ export function MonthChart(props: { counts?: FacetCount[]; link?(month: string):
             .reverse()
             .map(({ value, count: number }) => (
               <li>
-                {props.link ? <a href={props.link(value)}>{value}</a> : value} <b>{count(number)}</b>
+                {props.link ? <a href={props.link(value)}>{value}</a> : value} <b>{formatCount(number)}</b>
               </li>
             ))}
         </ul>
@@ -69,7 +69,7 @@ export function Bars({ of, shown = 6 }: { of: Bar[]; shown?: number }): JSX.Elem
   const items = of.map((bar) => (
     <a href={bar.href} aria-current={bar.isChosen ? 'true' : undefined}>
       <svg aria-hidden="true" width={`${Math.ceil((bar.count / most) * 100)}%`} height="100%" />
-      <span>{bar.name}</span> <b>{count(bar.count)}</b>
+      <span>{bar.name}</span> <b>{formatCount(bar.count)}</b>
       {bar.isChosen && <span class="unseen"> (remove this filter)</span>}
     </a>
   ));

@@ -1,10 +1,10 @@
 import type { JSX } from 'hono/jsx/jsx-runtime';
 import { FACET_SIZE, type FacetCount } from '../../../../shared/contract/facets.ts';
 import type { Incident } from '../../../../shared/contract/feeds/incidents/schema.ts';
-import { count } from '../../wording.ts';
+import { counted, formatCount } from '../../../../shared/text.ts';
 import { recordLink } from '../address.ts';
 import { claimLink, noticeLink } from '../links.ts';
-import { counted, countryName, label } from '../wording.ts';
+import { countryName, label } from '../wording.ts';
 import { Day, Nothing } from './values.tsx';
 
 /** `isBrief` leaves out the country and sector, for a narrow column. */
@@ -74,6 +74,6 @@ export const COUNTRY_BIAS = 'Some are inferred from domains, which undercounts t
 
 /** How many claims a chart covers. Most claims have no country or sector. */
 export function coverage(counts: FacetCount[] = [], total: number): string {
-  const known = count(counts.reduce((sum, facet) => sum + facet.count, 0));
+  const known = formatCount(counts.reduce((sum, facet) => sum + facet.count, 0));
   return `Known for ${counts.length < FACET_SIZE ? known : `at least ${known}`} of ${counted(total, 'claim')}.`;
 }

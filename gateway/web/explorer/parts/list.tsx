@@ -3,10 +3,10 @@ import type { JSX } from 'hono/jsx/jsx-runtime';
 import type { List } from '../../../../shared/contract/envelope.ts';
 import type { FacetCount } from '../../../../shared/contract/facets.ts';
 import { ThreatsealError } from '../../../../shared/errors.ts';
-import { count } from '../../wording.ts';
+import { counted, formatCount } from '../../../../shared/text.ts';
 import { type Address, edited, linkTo } from '../address.ts';
 import type { Drawn } from '../view.ts';
-import { counted, label } from '../wording.ts';
+import { label } from '../wording.ts';
 import { type Bar, Bars } from './charts.tsx';
 import { Nothing } from './values.tsx';
 
@@ -183,7 +183,7 @@ export function Pager({
   if (pages === 0 || (pages === 1 && page === 1)) return null;
   return (
     <nav class="pager" aria-label="Pages">
-      <small>{`Page ${count(page)} of ${count(pages)}`}</small>
+      <small>{`Page ${formatCount(page)} of ${formatCount(pages)}`}</small>
       {page > 1 && (
         <a class="button small" rel="prev" href={link(Math.min(pages, page - 1))}>
           Previous

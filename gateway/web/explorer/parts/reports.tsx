@@ -4,8 +4,7 @@ import type { AdvisoryItem } from '../../../../shared/contract/feeds/advisories/
 import type { Breach } from '../../../../shared/contract/feeds/breaches/schema.ts';
 import type { NewsItem } from '../../../../shared/contract/feeds/news/schema.ts';
 import type { PackageAdvisoryItem } from '../../../../shared/contract/feeds/package-advisories/schema.ts';
-import { shorten, sortedUnique } from '../../../../shared/text.ts';
-import { count } from '../../wording.ts';
+import { formatCount, shorten, sortedUnique } from '../../../../shared/text.ts';
 import { recordLink } from '../address.ts';
 import { breachDoubts, countryName, label } from '../wording.ts';
 import { Day, External, Nothing, RecordLinks, SeverityBadge, Some } from './values.tsx';
@@ -77,7 +76,7 @@ export function BreachList({ items, isBrief }: Items<Breach>): JSX.Element {
     time: breach.disclosed_at,
     facts: [
       breach.source.toUpperCase(),
-      breach.records_affected && `${count(breach.records_affected)} affected`,
+      breach.records_affected && `${formatCount(breach.records_affected)} affected`,
       ...(isBrief
         ? []
         : [

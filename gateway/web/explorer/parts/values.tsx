@@ -1,7 +1,7 @@
 import type { Child, PropsWithChildren } from 'hono/jsx';
 import type { JSX } from 'hono/jsx/jsx-runtime';
 import type { Severity } from '../../../../shared/contract/feeds/cves/schema.ts';
-import { count } from '../../wording.ts';
+import { formatCount } from '../../../../shared/text.ts';
 import { recordLink } from '../address.ts';
 import { isWebAddress } from '../links.ts';
 import { label } from '../wording.ts';
@@ -39,7 +39,7 @@ export function Some({ of, most }: { of: Child[]; most: number }): JSX.Element {
           {thing}
         </>
       ))}
-      {of.length > most && ` and ${count(of.length - most)} more`}
+      {of.length > most && ` and ${formatCount(of.length - most)} more`}
     </>
   );
 }
@@ -67,7 +67,7 @@ export function Folded({ items, shown, class: name }: { items: Child[]; shown: n
       {listOf(items.slice(0, shown))}
       {items.length > shown && (
         <details class="more">
-          <summary>{`${count(items.length - shown)} more`}</summary>
+          <summary>{`${formatCount(items.length - shown)} more`}</summary>
           {listOf(items.slice(shown))}
         </details>
       )}
@@ -123,7 +123,7 @@ export function Tiles({ of }: { of: Array<[name: string, value: number | string,
       {of.map(([name, value, href]) => {
         const figure = (
           <>
-            <strong>{typeof value === 'number' ? count(value) : value}</strong> {name}
+            <strong>{typeof value === 'number' ? formatCount(value) : value}</strong> {name}
           </>
         );
         return <li>{href ? <a href={href}>{figure}</a> : <span>{figure}</span>}</li>;

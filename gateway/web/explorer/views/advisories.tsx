@@ -1,4 +1,4 @@
-import { count } from '../../wording.ts';
+import { counted, formatCount } from '../../../../shared/text.ts';
 import { edited, recordLink } from '../address.ts';
 import { orRefusal } from '../ask.ts';
 import { drawList, Pager, SINCE } from '../parts/list.tsx';
@@ -6,7 +6,7 @@ import { drawPeriods } from '../parts/periods.tsx';
 import { AdvisoryList } from '../parts/reports.tsx';
 import { Card, Day, External, Facts, Folded, RecordLinks, SeverityBadge, Versions } from '../parts/values.tsx';
 import type { View } from '../view.ts';
-import { counted, label, productName } from '../wording.ts';
+import { label, productName } from '../wording.ts';
 
 const PRODUCTS_PER_PART = 25;
 
@@ -88,7 +88,7 @@ export const advisory: View = {
             />
           </Card>
           {cves.length > 0 && (
-            <Card title={`CVEs: ${count(cves.length)}`}>
+            <Card title={`CVEs: ${formatCount(cves.length)}`}>
               <Folded class="numbers" shown={20} items={cves.map((id) => <a href={recordLink('cves', id)}>{id}</a>)} />
             </Card>
           )}

@@ -1,7 +1,7 @@
 import type { JSX } from 'hono/jsx/jsx-runtime';
 import type { FacetCount } from '../../../../shared/contract/facets.ts';
 import type { GangItem } from '../../../../shared/contract/feeds/gangs/schema.ts';
-import { count } from '../../wording.ts';
+import { formatCount } from '../../../../shared/text.ts';
 import { linkTo, recordLink } from '../address.ts';
 import { orRefusal } from '../ask.ts';
 import { type Bar, Bars, MonthChart } from '../parts/charts.tsx';
@@ -73,14 +73,17 @@ export const gang: View = {
               </Card>
             )}
             {cves.total > 0 && (
-              <Card title="CVEs that it is reported to use" more={[linkTo('/cves', used), `All ${count(cves.total)}`]}>
+              <Card
+                title="CVEs that it is reported to use"
+                more={[linkTo('/cves', used), `All ${formatCount(cves.total)}`]}
+              >
                 <CveTable list={cves} />
               </Card>
             )}
             <Card
               title="Latest claims"
               note={ALLEGATION}
-              more={[linkTo('/incidents', own), `All ${count(claims.total)}`]}
+              more={[linkTo('/incidents', own), `All ${formatCount(claims.total)}`]}
             >
               <ClaimTable claims={claims.items} />
             </Card>
@@ -141,7 +144,7 @@ export function GangTable({ gangs: items }: { gangs: GangItem[] }): JSX.Element 
               <small>{aliases.slice(0, 4).join(', ')}</small>
             </td>
             <td class="number strong" data-label="Claims">
-              {count(victim_count)}
+              {formatCount(victim_count)}
             </td>
             <td class="muted" data-label="From">
               <Day time={first_seen_at} />

@@ -1,8 +1,7 @@
 import type { JSX } from 'hono/jsx/jsx-runtime';
 import type { CveItem, ProductItem } from '../../../../shared/contract/feeds/cves/schema.ts';
 import { indexTerms, queryTerms } from '../../../../shared/names/products/terms.ts';
-import { sortedUnique } from '../../../../shared/text.ts';
-import { count } from '../../wording.ts';
+import { formatCount, sortedUnique } from '../../../../shared/text.ts';
 import { linkTo, type Query } from '../address.ts';
 import { type Ask, orRefusal } from '../ask.ts';
 import { productLink } from '../links.ts';
@@ -65,7 +64,7 @@ export const product: View = {
         <div class="split">
           <div class="column">
             {exploited.total > 0 && (
-              <Card title="Exploited" more={[linkTo('/cves', exploitedFilter), `All ${count(exploited.total)}`]}>
+              <Card title="Exploited" more={[linkTo('/cves', exploitedFilter), `All ${formatCount(exploited.total)}`]}>
                 <CveTable list={exploited} />
               </Card>
             )}

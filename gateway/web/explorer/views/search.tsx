@@ -5,7 +5,7 @@ import { readCveId } from '../../../../shared/cve-id.ts';
 import { ThreatsealError } from '../../../../shared/errors.ts';
 import { words } from '../../../../shared/names/fold.ts';
 import { FIELD_NAMES } from '../../../../shared/query/fields.ts';
-import { count } from '../../wording.ts';
+import { formatCount } from '../../../../shared/text.ts';
 import { linkTo, type Query, recordLink } from '../address.ts';
 import { type Ask, orRefusal } from '../ask.ts';
 import { ClaimTable } from '../parts/claims.tsx';
@@ -103,7 +103,7 @@ function found<Answer extends List<unknown>>(
 ): Child {
   if (answer instanceof ThreatsealError || answer.total === 0) return null;
   return (
-    <Card title={title} note={note} more={[linkTo(path, query), `All ${count(answer.total)}`]}>
+    <Card title={title} note={note} more={[linkTo(path, query), `All ${formatCount(answer.total)}`]}>
       {rows(answer)}
     </Card>
   );

@@ -1,6 +1,6 @@
 import type { JSX } from 'hono/jsx/jsx-runtime';
 import type { AffectedEntry, Cve, Statement } from '../../../../../shared/contract/feeds/cves/schema.ts';
-import { shorten } from '../../../../../shared/text.ts';
+import { counted, shorten } from '../../../../../shared/text.ts';
 import { safeFixesIn } from '../../../../../shared/versions/fixed-versions.ts';
 import { reconcile } from '../../../../../shared/versions/reconcile.ts';
 import { formatVersionRange } from '../../../../../shared/versions/version-range.ts';
@@ -8,7 +8,7 @@ import { type Address, edited } from '../../address.ts';
 import { productLink } from '../../links.ts';
 import { Pager } from '../../parts/list.tsx';
 import { Card, Folded, Nothing, Versions } from '../../parts/values.tsx';
-import { counted, productName } from '../../wording.ts';
+import { productName } from '../../wording.ts';
 import { bySpeaker, spanOf } from './speakers.ts';
 
 const PRODUCTS_PER_PART = 12;

@@ -1,10 +1,10 @@
 import type { PropsWithChildren } from 'hono/jsx';
 import type { JSX } from 'hono/jsx/jsx-runtime';
 import type { Cve } from '../../../../../shared/contract/feeds/cves/schema.ts';
-import { shorten } from '../../../../../shared/text.ts';
+import { counted, shorten } from '../../../../../shared/text.ts';
 import { recordLink } from '../../address.ts';
 import { External, Some } from '../../parts/values.tsx';
-import { counted, percent, productName } from '../../wording.ts';
+import { percent, productName } from '../../wording.ts';
 import { fixesOf } from './affected.tsx';
 
 const FEW_PRODUCTS = 3;

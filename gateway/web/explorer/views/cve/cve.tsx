@@ -2,8 +2,7 @@ import type { Child } from 'hono/jsx';
 import type { JSX } from 'hono/jsx/jsx-runtime';
 import type { CatalogueEvent } from '../../../../../shared/contract/events.ts';
 import type { Cve } from '../../../../../shared/contract/feeds/cves/schema.ts';
-import { compareText, shorten } from '../../../../../shared/text.ts';
-import { count } from '../../../wording.ts';
+import { compareText, formatCount, shorten } from '../../../../../shared/text.ts';
 import { linkTo } from '../../address.ts';
 import { AdvisoryList, NewsList, PackageList } from '../../parts/reports.tsx';
 import { Card, Day, External, Facts, Folded, SeverityBadge, Some } from '../../parts/values.tsx';
@@ -34,7 +33,7 @@ export const cve: View = {
     ]);
     const all = (path: string, total: number): [string, string] => [
       linkTo(path, { cve: record.id }),
-      `All ${count(total)}`,
+      `All ${formatCount(total)}`,
     ];
     const content = (
       <>
