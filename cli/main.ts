@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { parseEnv } from 'node:util';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { Command } from 'commander';
-import { messageOf, ThreatsealError } from '../shared/errors.ts';
+import { hasCode, messageOf, ThreatsealError } from '../shared/errors.ts';
 import { optimiseLate } from './heap.ts';
 import { reportFailure } from './terminal/exit.ts';
 
@@ -56,7 +56,7 @@ function loadEnvFile(): void {
     bytes = readFileSync('.env');
   } catch (cause) {
     // A folder named `.env` is usually a Python virtual environment.
-    if (['ENOENT', 'EISDIR'].includes((cause as NodeJS.ErrnoException).code ?? '')) return;
+    if (hasCode(cause, 'ENOENT', 'EISDIR')) return;
     throw new ThreatsealError('bad_input', `Cannot read .env: ${messageOf(cause)}`, { cause });
   }
   // Decode by the byte-order mark: Windows editors add one, and PowerShell writes UTF-16.

@@ -7,7 +7,7 @@ import { EXIT, reportFailure } from './terminal/exit.ts';
 import { stopSignal, whenAborted } from './terminal/stop-signal.ts';
 import { withContext } from './with-context.ts';
 
-/** A role that cannot drain by then, because a server is away, stops anyway. */
+/** A role that cannot drain by then, because a server is unavailable, stops anyway. */
 const DRAIN_LIMIT_MS = 15_000;
 /** A role with a port goes on serving this long after `/readyz` turns 503, so that a proxy can stop sending first. */
 const NOTICE_MS = 1000;

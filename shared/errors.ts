@@ -21,3 +21,8 @@ export function messageOf(error: unknown): string {
 export function refuse(message: string): never {
   throw new ThreatsealError('bad_input', message);
 }
+
+/** Whether a system error has one of these codes, such as `ENOENT`. */
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return codes.includes((error as { code?: string } | null)?.code ?? '');
+}

@@ -21,3 +21,15 @@ export function memoise<Value>(compute: (text: string) => Value, generationSize:
     return lastValue;
   };
 }
+
+/** Loads on first use. A failure is not kept, so the next use tries again. */
+export function lazily<Value>(load: () => Promise<Value>): () => Promise<Value> {
+  let loading: Promise<Value> | undefined;
+  return () => {
+    loading ??= load().catch((error) => {
+      loading = undefined;
+      throw error;
+    });
+    return loading;
+  };
+}

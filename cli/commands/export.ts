@@ -2,6 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import { Argument, type Command, Option } from 'commander';
 import { FEEDS, type Feed } from '../../shared/contract/feeds/names.ts';
 import { ThreatsealError } from '../../shared/errors.ts';
+import { MAX_CELL_LENGTH } from '../../shared/spreadsheet.ts';
 import { counted, formatCount } from '../../shared/text.ts';
 import { chooseFormat, deliver } from '../terminal/deliver.ts';
 import { printable } from '../terminal/output.ts';
@@ -37,7 +38,7 @@ async function exportFeed(feed: Feed, { mirror: dir, json, format, output }: Opt
   if (output !== undefined && output !== '-' && dirname(resolve(output)) === resolve(dir))
     throw new ThreatsealError('bad_input', `--output ${output} is inside the mirror. Name a file elsewhere.`);
   const { openMirror } = await import('../../client/mirror/open.ts');
-  const { MAX_CELL_LENGTH, renderFeedCsv } = await import('../../client/report/feed-csv.ts');
+  const { renderFeedCsv } = await import('../../client/report/feed-csv.ts');
   const mirror = openMirror(dir);
   let [written, cut, isSample] = [0, 0, false];
   function* records(): Generator<object> {

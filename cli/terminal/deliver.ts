@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import type { Terminal } from '../../client/report/grid.ts';
-import { replaceFile } from '../../client/report/replace-file.ts';
 import { messageOf, ThreatsealError } from '../../shared/errors.ts';
 import { printable } from './output.ts';
+import { replaceFile } from './replace-file.ts';
 
 const DEFAULT_WIDTH = 120;
 const CHUNK_BYTES = 2 ** 19;

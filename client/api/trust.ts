@@ -1,4 +1,5 @@
 import type { Manifest } from '../../shared/contract/envelope.ts';
+import { hasCode } from '../../shared/errors.ts';
 import { isObject } from '../../shared/is-object.ts';
 import { ClientError } from '../errors.ts';
 import { chainFrom, keyNamedBy } from '../verify/endorsements.ts';
@@ -126,7 +127,7 @@ export function fileKeyStore(path: string): KeyStore {
       try {
         return (await readFile(path, 'utf8')).trim();
       } catch (error) {
-        if ((error as { code?: string }).code === 'ENOENT') return null;
+        if (hasCode(error, 'ENOENT')) return null;
         throw error;
       }
     },

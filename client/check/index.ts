@@ -1,6 +1,6 @@
 import { refuse } from '../../shared/errors.ts';
 import { addRow } from '../inventory/add-row.ts';
-import type { Reading } from '../inventory/reading.ts';
+import { emptyReading } from '../inventory/reading.ts';
 import { checkInventory } from './check.ts';
 import type { CheckReport, InventoryRow } from './types.ts';
 
@@ -20,7 +20,7 @@ export async function check(
   software: (Software | InventoryRow)[],
   options: CheckOptions = {},
 ): Promise<CheckReport> {
-  const reading: Reading = { rows: [], warnings: [], problems: [], includes: [] };
+  const reading = emptyReading();
   for (const [at, item] of software.entries()) {
     if ('where' in item) reading.rows.push(item);
     else addRow(item, `item ${at + 1}`, reading);

@@ -11,7 +11,7 @@ interface LiveRule {
   hosts: RegExp[];
 }
 
-export type Parted = Required<Pick<CheckResult, 'findings' | 'ignored'>>;
+type Split = Required<Pick<CheckResult, 'findings' | 'ignored'>>;
 
 /** Moves the findings that the rules cover to each result's `ignored`, and lists the rules that are expired or unused. */
 export function applyRules(report: CheckReport, rules: IgnoreRule[], now = new Date()): CheckReport {
@@ -20,9 +20,9 @@ export function applyRules(report: CheckReport, rules: IgnoreRule[], now = new D
   const subjects = new Map(
     report.results.filter(({ where }) => where === 'metadata.component').map((one) => [one.file, one]),
   );
-  // A fleet's rows share their findings, so each list is parted once for each way that the rules fall on its hosts.
+  // A fleet's rows share their findings, so each list is split once for each way that the rules fall on its hosts.
   const aimed = new Map<string, LiveRule[]>();
-  const parted = new Map<Finding[], Map<string, Parted>>();
+  const splits = new Map<Finding[], Map<string, Split>>();
 
   function isAimedAt(result: CheckResult, { rule, isTarget, isWithin }: LiveRule): boolean {
     const subject = subjects.get(result.file);
@@ -40,10 +40,10 @@ export function applyRules(report: CheckReport, rules: IgnoreRule[], now = new D
       forRow.filter(({ hosts }) => hosts.length === 0 || (host !== null && hosts.some((one) => one.test(host)))),
     );
     const key = byHost.map((some) => some.map(({ at }) => at)).join(';');
-    const known = getOrInsert(parted, findings, () => new Map());
+    const known = getOrInsert(splits, findings, () => new Map());
     return {
       ...result,
-      ...getOrInsert(known, key, () => part(result, (finding) => acceptance(finding, byHost, used))),
+      ...getOrInsert(known, key, () => splitFindings(result, (finding) => acceptance(finding, byHost, used))),
     };
   });
   const idle_rules = rules
@@ -55,7 +55,7 @@ export function applyRules(report: CheckReport, rules: IgnoreRule[], now = new D
 }
 
 /** A row's findings, without and with an acceptance. */
-export function part(result: CheckResult, accept: (finding: Finding) => Acceptance | undefined): Parted {
+export function splitFindings(result: CheckResult, accept: (finding: Finding) => Acceptance | undefined): Split {
   const findings: Finding[] = [];
   const ignored: IgnoredFinding[] = [...(result.ignored ?? [])];
   for (const finding of result.findings) {

@@ -5,7 +5,7 @@ import { messageOf, ThreatsealError } from '../../shared/errors.ts';
 import type { Acceptance, CheckReport, Finding } from '../check/types.ts';
 import { decodeText } from '../decode-text.ts';
 import { getOrInsert } from '../get-or-insert.ts';
-import { part } from './apply-rules.ts';
+import { splitFindings } from './apply-rules.ts';
 import { identityOf } from './rule.ts';
 
 const name = z.object({ vendor: z.string().nullable(), product: z.string() });
@@ -58,7 +58,7 @@ export function applyBaseline(report: CheckReport, { name: where, rows }: Baseli
       [...keysOf(result, host), ...keysOf(result, '')].flatMap((key) => rows.get(key) ?? []),
     );
     const isOld = (now: Finding): boolean => byHost.every((earlier) => earlier.some((byId) => holds(byId, now)));
-    return { ...result, ...part(result, (one) => (isOld(one) ? acceptance : undefined)) };
+    return { ...result, ...splitFindings(result, (one) => (isOld(one) ? acceptance : undefined)) };
   });
   return { ...report, results };
 }

@@ -5,7 +5,7 @@ import { messageOf, refuse, ThreatsealError } from '../../shared/errors.ts';
 import { isObject } from '../../shared/is-object.ts';
 import { decode } from '../inventory/decode.ts';
 import { listOf, looksLikeJson, parseJson } from '../inventory/parse-json.ts';
-import type { Reading } from '../inventory/reading.ts';
+import { emptyReading, isWorkbook } from '../inventory/reading.ts';
 import { tidy } from '../inventory/tidy.ts';
 import type { IgnoreRule, IgnoreRules } from './rule.ts';
 import { readRuleList, readRuleTable } from './simple-rules.ts';
@@ -19,9 +19,9 @@ export async function readRules(paths: string[]): Promise<IgnoreRules> {
     const bytes = await readFile(path).catch((cause) =>
       refuse(`Cannot read the ignore file ${path}: ${messageOf(cause)}`),
     );
-    const reading: Reading = { rows: [], warnings: [], problems: [], includes: [] };
+    const reading = emptyReading();
     try {
-      if (bytes.toString('latin1', 0, 2) === 'PK') refuse('this is a workbook. Save the sheet as "CSV UTF-8".');
+      if (isWorkbook(bytes)) refuse('this is a workbook. Save the sheet as "CSV UTF-8".');
       const rules = bytes.toString().trim() === '' ? [] : readText(decode(bytes, reading), reading.warnings);
       for (const rule of rules) all.rules.push({ ...rule, where: `${name}, ${rule.where}` });
     } catch (error) {

@@ -4,7 +4,7 @@ import { isObject } from '../../shared/is-object.ts';
 import { words } from '../../shared/names/fold.ts';
 import { listOf, textOf } from '../inventory/parse-json.ts';
 import { quote } from '../inventory/reading.ts';
-import { splitLine, splitTable } from '../inventory/tables/split-table.ts';
+import { DELIMITERS, splitLine, splitTable } from '../inventory/tables/split-table.ts';
 import { tidy } from '../inventory/tidy.ts';
 import { readExpiry } from './expiry.ts';
 import { ANY_ID, type IgnoreRule } from './rule.ts';
@@ -31,7 +31,6 @@ type Field = keyof typeof HEADINGS;
 const FIELDS = Object.keys(HEADINGS) as Field[];
 /** Columns for people, which are passed over without a word. */
 const REMARKS = /^(?:owner|ticket|notes?|comments?|approvedby|author|added|created|)$/;
-const DELIMITERS = [',', ';', '\t', '|'];
 
 export function readRuleTable(text: string, warnings: string[]): IgnoreRule[] {
   const lines = text.split('\n').map((line) => (/^\s*"?#(?![,;\t])/.test(line) ? '' : line));

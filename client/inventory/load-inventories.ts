@@ -4,7 +4,7 @@ import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { messageOf, refuse, ThreatsealError } from '../../shared/errors.ts';
 import type { InventoryRow } from '../check/types.ts';
 import { type Inventory, type ReadOptions, readInventory, readWorkbook } from './read-inventory.ts';
-import { MAX_BYTES, TOO_LARGE } from './reading.ts';
+import { isWorkbook, MAX_BYTES, TOO_LARGE } from './reading.ts';
 import { PACKAGE_DATABASE, searchProject } from './search-project.ts';
 
 export interface Inventories {
@@ -66,7 +66,7 @@ export async function readBytes(file: string, name: string): Promise<Buffer> {
 }
 
 async function readAny(bytes: Buffer, name: string, options: ReadOptions): Promise<Inventory> {
-  return bytes.toString('hex', 0, 4) === '504b0304' ? readWorkbook(bytes, name) : readInventory(bytes, name, options);
+  return isWorkbook(bytes) ? readWorkbook(bytes, name) : readInventory(bytes, name, options);
 }
 
 /** A package database does not name its release, but the file system that it is in does. */

@@ -7,7 +7,7 @@ import { readJsonLists } from './formats/json-lists.ts';
 import { JSON_FORMATS, TEXT_FORMATS } from './formats/registry.ts';
 import { readXml } from './formats/xml.ts';
 import { looksLikeJson, objectOf, parseJson, textOf } from './parse-json.ts';
-import { MAX_BYTES, type Reading, TOO_LARGE } from './reading.ts';
+import { emptyReading, MAX_BYTES, type Reading, TOO_LARGE } from './reading.ts';
 import { readTable } from './tables/read-table.ts';
 import { tidy } from './tidy.ts';
 
@@ -52,10 +52,6 @@ export async function readWorkbook(bytes: Buffer, name: string): Promise<Invento
   const { readSheets } = await import('./tables/workbook.ts');
   await readSheets(bytes, reading).catch((error) => noteRefusal(error, reading));
   return finish(reading, name);
-}
-
-function emptyReading(): Reading {
-  return { rows: [], warnings: [], problems: [], includes: [] };
 }
 
 function readDocument(document: unknown, reading: Reading): void {

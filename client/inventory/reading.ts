@@ -17,6 +17,15 @@ export interface Reading {
 export const MAX_BYTES = 128 * 2 ** 20;
 export const TOO_LARGE = 'it is larger than the limit of 128 MB. Split it, and name all the parts.';
 
+export function emptyReading(): Reading {
+  return { rows: [], warnings: [], problems: [], includes: [] };
+}
+
+/** An .xlsx workbook is a ZIP file. */
+export function isWorkbook(bytes: Buffer): boolean {
+  return bytes.toString('hex', 0, 4) === '504b0304';
+}
+
 export function quote(value: string): string {
   return `"${shorten(value.replace(/\s+/g, ' ').trim(), 80)}"`;
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { refuse } from '../../shared/errors.ts';
 import { shorten } from '../../shared/text.ts';
-import { HOW_TO_READ, searched, similarNames, standingOf } from '../report/screening/wording.ts';
+import { HOW_TO_READ, searched, similarNames, verdictOf } from '../report/screening/wording.ts';
 import { screen } from '../screen/screen.ts';
 import type { ScreenResult } from '../screen/types.ts';
 import { MAX_TEXT_LENGTH, PAGE, pageOf, text } from './page.ts';
@@ -24,7 +24,7 @@ export function screenOrganisation(
   const { items, truncated } = pageOf(result.matches, page, 'matches');
   const similar = similarNames(result);
   return {
-    verdict: standingOf(result),
+    verdict: verdictOf(result),
     meaning: HOW_TO_READ,
     caveats: report.caveats.map(({ message }) => message),
     note: result.note,

@@ -3,10 +3,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { lock } from 'proper-lockfile';
-import { messageOf, ThreatsealError } from '../../shared/errors.ts';
+import { hasCode, messageOf, ThreatsealError } from '../../shared/errors.ts';
 import { indexFileName } from './indexes/index-file.ts';
 import { INDEXES } from './indexes/registry.ts';
-import { hasCode } from './log/files.ts';
 import { copiesIn, EMPTY_STATE, findDamage, NEXT_STATE_FILE, readState, type State, writeState } from './state.ts';
 
 export interface LockedFolder {

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Records, SnapshotRecord } from '../../shared/contract/changes.ts';
 import type { Feed } from '../../shared/contract/feeds/names.ts';
-import { ThreatsealError } from '../../shared/errors.ts';
+import { hasCode, ThreatsealError } from '../../shared/errors.ts';
 import type { Index } from './indexes/index-file.ts';
-import { hasCode } from './log/files.ts';
 import { joinSegments, type OpenSegments, openSegments } from './log/read-segments.ts';
 import { type Copy, copiesIn, findDamage, readState, type State } from './state.ts';
 

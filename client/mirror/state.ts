@@ -4,8 +4,8 @@ import { z } from 'zod';
 import type { SnapshotRecord } from '../../shared/contract/changes.ts';
 import type { Feed } from '../../shared/contract/feeds/names.ts';
 import { notice } from '../../shared/contract/feeds/notice.ts';
-import { ThreatsealError } from '../../shared/errors.ts';
-import { hasCode, syncFolder } from './log/files.ts';
+import { hasCode, ThreatsealError } from '../../shared/errors.ts';
+import { syncFolder } from '../../shared/sync-folder.ts';
 
 const STATE_FILE = 'mirror.json';
 export const NEXT_STATE_FILE = 'mirror.json.next';

@@ -1,5 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import { memoise } from '../../shared/memoise.ts';
+import { csvHeader } from '../../shared/spreadsheet.ts';
 import { counted } from '../../shared/text.ts';
 import type { CheckReport, Finding } from '../check/types.ts';
 import { getOrInsert } from '../get-or-insert.ts';
@@ -44,8 +45,7 @@ export function* renderCsv(report: CheckReport): Generator<string> {
   const ofProduct = (one: Product): Columns => getOrInsert(prepared, one, () => columnsOf(productCells(one, summary)));
   const ofFinding = (one: Finding): Columns => getOrInsert(prepared, one, () => columnsOf(findingCells(one)));
   const ofNote = (note: string): Columns => getOrInsert(prepared, note, () => columnsOf({ note }));
-  // Excel reads a file as UTF-8 only if it has a byte-order mark.
-  yield `\ufeff${COLUMNS.join()}\r\n`;
+  yield csvHeader(COLUMNS);
   for (const { product, finding } of mostUrgent(summary.products, listedFindings).entries)
     yield line(ofFinding(finding), ofProduct(product), ofNote(noteOf(finding, product)));
   for (const product of summary.products) {

@@ -2,11 +2,10 @@ import { z } from 'zod';
 import { FEED_CONTRACTS } from '../../shared/contract/feeds/index.ts';
 import type { Feed } from '../../shared/contract/feeds/names.ts';
 import { isObject } from '../../shared/is-object.ts';
+import { MAX_CELL_LENGTH } from '../../shared/spreadsheet.ts';
 import { shorten } from '../../shared/text.ts';
 import { type Cells, csvLines } from './cells.ts';
 
-/** A spreadsheet's cell holds 32,767 characters, and keeping it text can add a few. */
-export const MAX_CELL_LENGTH = 32_000;
 /** The contract has these numbers as decimal strings. */
 const DECIMALS = new Set(['epss.score', 'epss.percentile']);
 

@@ -4,6 +4,7 @@ import { compareText } from '../../shared/text.ts';
 import { compareUrgency } from '../check/findings.ts';
 import type { Caveat, CheckReport, CheckResult, Finding, IdleRule, IgnoredFinding } from '../check/types.ts';
 import { getOrInsert } from '../get-or-insert.ts';
+import { groupBy } from '../group-by.ts';
 import { isDistributionPurl } from '../inventory/purl.ts';
 
 /** In the order of a report. `clean` is a known product for which nothing was found. */
@@ -122,19 +123,14 @@ function compareFindings(a: Finding, b: Finding): number {
 
 /** Rows are one product if they were read as the same name and version, and have the same findings. */
 function groupRows(results: CheckResult[]): [CheckResult, ...CheckResult[]][] {
-  const groups = new Map<string, [CheckResult, ...CheckResult[]]>();
   const digests = new Map<Finding[], string>();
-  for (const result of results) {
+  return groupBy(results, (result) => {
     const { findings, ignored = [], known, read_as, version } = result;
     const digest = [findings, ignored].map(
       (some) => some.length > 0 && getOrInsert(digests, some, () => digestOf(some)),
     );
-    const key = JSON.stringify([identityOf(result), read_as?.version ?? version, known, digest]);
-    const group = groups.get(key);
-    if (group) group.push(result);
-    else groups.set(key, [result]);
-  }
-  return [...groups.values()];
+    return JSON.stringify([identityOf(result), read_as?.version ?? version, known, digest]);
+  });
 }
 
 /** A distribution's packages are updated by their own names, even where several come from one product. */

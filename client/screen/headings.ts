@@ -1,6 +1,6 @@
 import { words } from '../../shared/names/fold.ts';
+import { list, pairs } from '../inventory/tables/headings.ts';
 
-const list = (text: string): string[] => text.trim().split(/\s*,\s*/);
 const keyOf = (heading: string): string => words(heading.replace(/\s*[([].*/, '')).join('');
 
 const PARTIES =
@@ -16,8 +16,6 @@ const SITES = list(
   'website, web site, web, url, site, homepage, web address, webseite, site web, sitio web, web sitesi, сайт',
 );
 
-const pairs = (firsts: string[], seconds: string[]): string[] =>
-  firsts.flatMap((first) => seconds.map((second) => `${first} ${second}`));
 const withPlurals = (headings: string[]): Set<string> =>
   new Set(headings.map(keyOf).flatMap((key) => [key, `${key}s`]));
 const qualified = (headings: string[]): string[] => [

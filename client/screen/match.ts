@@ -1,5 +1,5 @@
 import { words } from '../../shared/names/fold.ts';
-import { registrableDomain } from '../../shared/names/organisations/domain.ts';
+import { ownLabel, registrableDomain } from '../../shared/names/organisations/domain.ts';
 import { isPlatform } from '../../shared/names/organisations/platforms.ts';
 import { isMasked } from '../../shared/names/organisations/victim-name.ts';
 import { getOrInsert } from '../get-or-insert.ts';
@@ -31,7 +31,7 @@ export function createMatcher(results: ScreenResult[]): (mention: Mention) => vo
     for (const name of ownNames(result.name ?? '')) add(byName, nameKey(name), name);
     for (const domain of domains) {
       add(byDomain, domain, result.name ?? '');
-      if (!result.name) add(byLabel, labelOf(domain), labelOf(domain));
+      if (!result.name) add(byLabel, ownLabel(domain), ownLabel(domain));
     }
   }
 
@@ -56,7 +56,7 @@ export function createMatcher(results: ScreenResult[]): (mention: Mention) => vo
         keep(sought, 'name', 'The record has no domain, and its name is only spelt like the domain given.');
     }
     for (const host of titleHosts)
-      for (const sought of byName.get(labelOf(registrableDomain(host) ?? host)) ?? [])
+      for (const sought of byName.get(ownLabel(host)) ?? [])
         if (sought.domains.length === 0)
           keep(
             sought,
@@ -87,12 +87,8 @@ function whyUnsure(sought: Sought, namedAs: string, domains: string[], mayBePart
 
 /** A supplier may be listed with its page on a social network, or its mailbox at a provider. */
 function whyShared({ name }: Sought, domain: string): string | null {
-  if (!name || !isPlatform(domain) || nameKey(name).startsWith(labelOf(domain))) return null;
+  if (!name || !isPlatform(domain) || nameKey(name).startsWith(ownLabel(domain))) return null;
   return `Many organisations have a page or a mailbox at ${domain}, so the record may be about that service.`;
-}
-
-function labelOf(domain: string): string {
-  return domain.replace(/\..*|-/g, '');
 }
 
 /** The keys of a name's first word, its first two words, and so on. */

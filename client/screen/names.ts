@@ -27,7 +27,7 @@ export function ownNames(name: string): string[] {
   return [...new Set([name, bare, ...bare.split(ALIAS)])];
 }
 
-/** The names that a title lists. Commas also part the partners of one firm, so what they set apart is less sure. */
+/** The names that a title lists. Commas also separate the partners of one firm, so the names between them are less sure. */
 export function listedNames(title: string): { sure: string[]; betweenCommas: string[] } {
   const parts = title.split(ALIAS).flatMap((part) => part.split(SEPARATOR));
   const betweenCommas = parts.flatMap((part) => (part.includes(',') ? part.split(',') : []));

@@ -2,10 +2,10 @@ import { basename } from 'node:path';
 import { messageOf, refuse, ThreatsealError } from '../../shared/errors.ts';
 import { decode } from '../inventory/decode.ts';
 import { readBytes } from '../inventory/load-inventories.ts';
-import { quote, type Reading } from '../inventory/reading.ts';
+import { emptyReading, isWorkbook, quote } from '../inventory/reading.ts';
 import { cellText, isRemark } from '../inventory/tables/read-rows.ts';
-import { DELIMITERS, unwrapSingleColumn } from '../inventory/tables/read-table.ts';
-import { splitLine, splitTable, type TableRow } from '../inventory/tables/split-table.ts';
+import { unwrapSingleColumn } from '../inventory/tables/read-table.ts';
+import { DELIMITERS, splitLine, splitTable, type TableRow } from '../inventory/tables/split-table.ts';
 import { tidy } from '../inventory/tidy.ts';
 import { columnsFor, fieldsHeaded } from './headings.ts';
 import { hostOf, hostsIn, isLegalForm, nameKey } from './names.ts';
@@ -34,11 +34,12 @@ export async function loadOrganisations(
   const bytes = await readBytes(path, name).catch((cause) =>
     refuse(`Cannot read the list ${path}: ${messageOf(cause)}`),
   );
-  const reading: Reading = { rows: [], warnings: [], problems: [], includes: [] };
+  const reading = emptyReading();
   const { warnings } = reading;
   try {
-    const isWorkbook = bytes.toString('hex', 0, 4) === '504b0304';
-    const tables = isWorkbook ? await readSheets(bytes, warnings) : [splitText(decode(bytes, reading, encoding))];
+    const tables = isWorkbook(bytes)
+      ? await readSheets(bytes, warnings)
+      : [splitText(decode(bytes, reading, encoding))];
     const organisations = tables.flatMap((rows) => readRows(rows, warnings));
     if (organisations.length === 0) refuse('it lists no organisation.');
     const rest = warnings.splice(MAX_WARNINGS).length;

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { SEVERITIES } from '../../shared/contract/feeds/cves/schema.ts';
 import { compareText } from '../../shared/text.ts';
 import { getOrInsert } from '../get-or-insert.ts';
+import { groupBy } from '../group-by.ts';
 import { applyRules } from '../ignore/apply-rules.ts';
 import { hasExpired, type IgnoreRule } from '../ignore/rule.ts';
 import { type Mirror, openMirror } from '../mirror/open.ts';
@@ -15,7 +16,7 @@ import {
   type Reopened,
   staleAlert,
 } from './alerts.ts';
-import { type Change, compareFindings, type Standing } from './compare-findings.ts';
+import { type Change, compareFindings, type RecordState } from './compare-findings.ts';
 import type { Message, State } from './state.ts';
 import { summariseSurvey } from './summary.ts';
 import type { Survey } from './survey.ts';
@@ -37,13 +38,13 @@ const NOTHING_YET: State = {
 };
 
 export interface Advance {
-  /** It holds this pass's message, if there is one, so one write records a change and owes its delivery. */
+  /** It holds this pass's message, if there is one, so one write records both a change and its pending delivery. */
   next: State;
   /** How many findings and matches changed through an upgrade alone. */
   absorbed: number;
 }
 
-/** Compares a survey with the last state. `pending` are the channels that a new message is owed to. */
+/** Compares a survey with the last state. `pending` are the channels that a new message must go to. */
 export function advance(found: State | null, now: Survey, mirrorDir: string, pending: Message['pending']): Advance {
   const last = found ?? NOTHING_YET;
   const cursors = cursorsOf(mirrorDir);
@@ -51,7 +52,7 @@ export function advance(found: State | null, now: Survey, mirrorDir: string, pen
   const mirror = openMirror(mirrorDir);
   try {
     const { changes, next: products } = now.check
-      ? compareFindings(last.products, now.check.results, standingIn(mirror))
+      ? compareFindings(last.products, now.check.results, recordStateIn(mirror))
       : { changes: [], next: last.products };
     const real = changes.filter((one) => !one.isSameRow || isAboutMark(one) || isNews(() => changedAt(one, mirror)));
     const named = newMentions(last, now);
@@ -140,8 +141,8 @@ function newMentions(last: State, { screen }: Survey): Named[] {
   return all.filter((one) => !told.has(mentionKey(one)));
 }
 
-function standingIn(mirror: Mirror): Standing {
-  const known = new Map<string, ReturnType<Standing>>();
+function recordStateIn(mirror: Mirror): RecordState {
+  const known = new Map<string, ReturnType<RecordState>>();
   return (id, { advisory }) =>
     getOrInsert(known, advisory ?? id, () => {
       const record = advisory ? mirror.get('package-advisories', advisory) : mirror.get('cves', id);
@@ -179,10 +180,4 @@ function byUrgency(a: Draft, b: Draft): number {
     SEVERITIES.indexOf(a.severity ?? 'UNKNOWN') - SEVERITIES.indexOf(b.severity ?? 'UNKNOWN') ||
     compareText(b.finding ?? '', a.finding ?? '')
   );
-}
-
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) getOrInsert(groups, keyOf(item), () => []).push(item);
-  return [...groups.values()] as [Item, ...Item[]][];
 }

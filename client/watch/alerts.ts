@@ -1,6 +1,6 @@
 import { shorten, sortedUnique } from '../../shared/text.ts';
 import type { Caveat, CheckResult, Finding } from '../check/types.ts';
-import { getOrInsert } from '../get-or-insert.ts';
+import { groupBy } from '../group-by.ts';
 import { ANY_ID, type IgnoreRule } from '../ignore/rule.ts';
 import { tidy } from '../inventory/tidy.ts';
 import { linkTo, nameAndVersion, rating, someOf } from '../report/wording.ts';
@@ -132,11 +132,8 @@ function draft({ type, what, action, ...rest }: Pick<Draft, 'type' | 'what' | 'a
 }
 
 function productsOf(sightings: Sighting[]): AlertProduct[] {
-  const groups = new Map<string, Sighting[]>();
-  for (const one of sightings)
-    getOrInsert(groups, JSON.stringify([one.row.vendor, one.row.product, one.row.version]), () => []).push(one);
-  return [...groups.values()].map((group) => {
-    const [{ row, result, finding }] = group as [Sighting];
+  return groupBy(sightings, ({ row }) => JSON.stringify([row.vendor, row.product, row.version])).map((group) => {
+    const [{ row, result, finding }] = group;
     return {
       vendor: row.vendor,
       product: row.product,
@@ -165,7 +162,8 @@ function remedyFor({ result, finding }: Reopened): string {
   if (finding.malicious) return `Remove ${name}, and replace the secrets that it could read.`;
   if (fixed) {
     const { upgrade_to: best } = result;
-    const further = best && best !== fixed ? ` For the findings that its release line mends, move to ${best}.` : '';
+    const further =
+      best && best !== fixed ? ` For the findings that are patched in its release line, move to ${best}.` : '';
     return `Update ${name} to ${fixed}.${further}`;
   }
   const last =

@@ -21,7 +21,7 @@ export type Change = { id: string; hosts: string[]; isSameRow: boolean } & (
 );
 
 /** Whether the record behind a finding is in the mirror, and still stands. */
-export type Standing = (id: string, mark: Mark) => 'live' | 'withdrawn' | 'missing';
+export type RecordState = (id: string, mark: Mark) => 'live' | 'withdrawn' | 'missing';
 
 /** One product on some hosts, then and now. It may be there in several versions. */
 interface Pairing {
@@ -34,13 +34,13 @@ interface Pairing {
 export function compareFindings(
   held: Held[],
   results: CheckResult[],
-  standing: Standing,
+  recordState: RecordState,
 ): { changes: Change[]; next: Held[] } {
   const changes: Change[] = [];
   const next = new Map<string, Held>();
   for (const pairing of pair(held, results)) {
     const marks = new Map(pairing.after.map((row) => [row, markOpen(row, pairing, changes)]));
-    markGone(pairing, marks, standing, changes);
+    markGone(pairing, marks, recordState, changes);
     for (const [{ result: _, ...row }, own] of marks) {
       const { hosts } = getOrInsert(next, JSON.stringify([row, own]), () => ({ ...row, hosts: [], marks: own }));
       for (const host of pairing.hosts) hosts.push(host);
@@ -125,7 +125,7 @@ function markOpen(row: Current, { before, hosts }: Pairing, changes: Change[]): 
 function markGone(
   { before, after, hosts }: Pairing,
   marks: Map<Current, Held['marks']>,
-  standing: Standing,
+  recordState: RecordState,
   changes: Change[],
 ): void {
   const present = new Set(
@@ -139,7 +139,7 @@ function markGone(
     const same = after.find((one) => isSame(row, one));
     const successor = same ?? after.find((one) => one.written === row.written || one.read === row.read);
     for (const [id, mark] of gone) {
-      const record = successor && standing(id, mark);
+      const record = successor && recordState(id, mark);
       if (successor && record !== 'withdrawn' && (record === 'missing' || !successor.result.known)) {
         Object.assign(marks.get(successor) ?? {}, { [id]: mark });
         continue;

@@ -28,7 +28,7 @@ export function openChannels({ webhook, email }: WatchOptions): Channel[] {
   return channels;
 }
 
-/** Gives each channel what it is owed, oldest first. `save` follows every delivery, so a kill repeats at most one. */
+/** Sends each channel its pending messages, oldest first. `save` follows every delivery, so a kill repeats at most one. */
 export async function deliver(
   outbox: Message[],
   channels: Channel[],
@@ -36,7 +36,7 @@ export async function deliver(
   save: (undelivered: Message[]) => void,
 ): Promise<WatchResult> {
   const failures: Error[] = [];
-  const owedTo = (kind: Kind): Message[] => outbox.filter(({ pending }) => pending.includes(kind));
+  const pendingFor = (kind: Kind): Message[] => outbox.filter(({ pending }) => pending.includes(kind));
   async function attempt(kind: Kind, messages: Message[], send: () => void | Promise<void>): Promise<void> {
     try {
       await send();
@@ -48,14 +48,14 @@ export async function deliver(
     if (messages.length > 0) save(outbox.filter(({ pending }) => pending.length > 0));
   }
 
-  const unseen = owedTo('output');
+  const unseen = pendingFor('output');
   const report = {
     alerts: unseen.flatMap(({ alerts }) => alerts),
     summary: unseen.find(({ summary }) => summary)?.summary ?? null,
   };
   await attempt('output', unseen, () => onReport?.(report));
   for (const { kind, send } of channels) {
-    for (const message of owedTo(kind)) {
+    for (const message of pendingFor(kind)) {
       const mailed = message.mailed.length;
       await attempt(kind, [message], () => send(message));
       // A channel that is down keeps its order. One refused recipient must not hold up the others.
@@ -63,7 +63,7 @@ export async function deliver(
     }
   }
   const warnings = (['webhook', 'email'] as const)
-    .filter((kind) => owedTo(kind).length > 0 && !channels.some((channel) => channel.kind === kind))
-    .map((kind) => `${counted(owedTo(kind).length, 'message waits', 'messages wait')} for a run with --${kind}.`);
+    .filter((kind) => pendingFor(kind).length > 0 && !channels.some((channel) => channel.kind === kind))
+    .map((kind) => `${counted(pendingFor(kind).length, 'message waits', 'messages wait')} for a run with --${kind}.`);
   return { ...report, warnings, failures };
 }

@@ -2,9 +2,9 @@ import { accessSync, constants, mkdirSync, readFileSync, renameSync, writeFileSy
 import { dirname } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { z } from 'zod';
-import { messageOf, refuse, ThreatsealError } from '../../shared/errors.ts';
+import { hasCode, messageOf, refuse, ThreatsealError } from '../../shared/errors.ts';
 import { isObject } from '../../shared/is-object.ts';
-import { hasCode, syncFolder } from '../mirror/log/files.ts';
+import { syncFolder } from '../../shared/sync-folder.ts';
 import type { Alert, WatchSummary } from './types.ts';
 
 const FORMAT = 'threatseal-watch';

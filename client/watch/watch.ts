@@ -12,7 +12,7 @@ import { cursorsOf, MATCHER } from './upgrade.ts';
 
 /**
  * One pass: updates the mirror, checks the lists again, and delivers what changed since the last pass, with whatever is
- * still owed from earlier ones. The service is asked only for the mirror's changes.
+ * still undelivered from earlier ones. The service is asked only for the mirror's changes.
  */
 export async function watch(options: WatchOptions): Promise<WatchResult> {
   const { mirror, service, paths = [], onNotice = () => {} } = options;

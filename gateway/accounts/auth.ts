@@ -1,6 +1,7 @@
 import type { Auth, BetterAuthOptions } from 'better-auth';
 import { mongodbAdapter } from 'better-auth/adapters/mongodb';
 import { betterAuth } from 'better-auth/minimal';
+import type { Hashing } from './hashing.ts';
 import { createHashing } from './hashing.ts';
 import type { Store } from './store.ts';
 import { newId, newToken } from './tokens.ts';
@@ -12,7 +13,7 @@ export interface Identity {
   store: Store;
   api: Auth['api'];
   records: Awaited<Auth['$context']>['internalAdapter'];
-  hashing: ReturnType<typeof createHashing>;
+  hashing: Hashing;
 }
 
 /** better-auth as a library: none of its HTTP routes is served, and none of its cookies is sent. */

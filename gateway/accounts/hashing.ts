@@ -1,7 +1,7 @@
 import { hashPassword, verifyPassword } from 'better-auth/crypto';
-import { ThreatsealError } from '../../shared/errors.ts';
+import { createTurns } from '../turns.ts';
 
-const MAX_WAITING = 32;
+const MAX_WAITING = 31;
 
 export interface Hashing {
   hash(password: string): Promise<string>;
@@ -10,16 +10,7 @@ export interface Hashing {
 
 /** Hashes one password at a time, because scrypt shares the thread pool that gzips API responses. */
 export function createHashing(): Hashing {
-  let last: Promise<unknown> = Promise.resolve();
-  let waiting = 0;
-
-  async function queue<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (waiting >= MAX_WAITING) throw new ThreatsealError('unavailable', 'Too many people are signing in at once.');
-    waiting++;
-    const done = last.then(work).finally(() => waiting--);
-    last = done.catch(() => {});
-    return done;
-  }
+  const queue = createTurns(1, MAX_WAITING, 'Too many people are signing in at once.');
 
   return {
     hash: (password) => queue(() => hashPassword(password)),

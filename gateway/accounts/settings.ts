@@ -1,11 +1,7 @@
 import { z } from 'zod';
-import { readEnvironment, type Settings } from '../../shared/server/process/settings.ts';
+import { readEnvironment, type Settings, wholeNumber } from '../../shared/server/process/settings.ts';
 
-const CAP = 'must be a whole number from 0 to 1000';
-const cap = z
-  .string()
-  .regex(/^(\d{1,3}|1000)$/, CAP)
-  .transform(Number);
+const cap = wholeNumber(0, 1000);
 
 const environment = z
   .object({

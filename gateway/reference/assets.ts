@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
+import { lazily } from '../../shared/memoise.ts';
 import { JSON_TYPE } from '../api/replies.ts';
 import { buildDocument } from './document.ts';
 
@@ -40,20 +41,9 @@ function readSwaggerFile(name: string): Promise<Buffer> {
 }
 
 function lazyAsset(type: string, read: () => string | Promise<string | Buffer>): () => Promise<Asset> {
-  let asset: Promise<Asset> | undefined;
-
-  async function prepare(): Promise<Asset> {
+  return lazily(async () => {
     const body = Buffer.from(await read());
     const etag = `W/"${createHash('sha256').update(body).digest('base64url')}"`;
     return { type, body, gzipped: await promisify(gzip)(body), etag };
-  }
-
-  return () => {
-    asset ??= prepare().catch((error) => {
-      // Do not cache a failure: it may be transient, such as too many open files.
-      asset = undefined;
-      throw error;
-    });
-    return asset;
-  };
+  });
 }

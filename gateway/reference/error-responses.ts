@@ -34,7 +34,7 @@ const ERRORS: Record<ApiErrorCode, [cause: string, exampleMessage: string]> = {
     'The quota of 2000 requests a day is spent. It starts again at midnight UTC.',
   ],
   internal_error: ['a fault in the service', 'Something went wrong on our side.'],
-  unavailable: ['a server or the workers are away or overloaded', 'The database is not answering.'],
+  unavailable: ['a server or the workers are unavailable or overloaded', 'The database is not answering.'],
   snapshot_not_ready: [
     'no snapshot has been built yet',
     'No snapshot is ready yet. One is built soon after records arrive.',

@@ -1,6 +1,7 @@
 import { Hono, type MiddlewareHandler } from 'hono';
 import type { Redis } from 'ioredis';
 import { ThreatsealError } from '../../shared/errors.ts';
+import { lazily } from '../../shared/memoise.ts';
 import type { Context } from '../../shared/server/process/context.ts';
 import { type Identity, openIdentity } from '../accounts/auth.ts';
 import { findSignedIn } from '../accounts/sessions.ts';
@@ -42,7 +43,8 @@ export function createPages(
   pages.use(strictHeaders);
   routeAssets(pages);
   pages.use(withinDeadline);
-  const [getIdentity, readOverview] = [createIdentityLoader(services), createOverview(services)];
+  const getIdentity = lazily(() => openStore(services.db).then(openIdentity));
+  const readOverview = createOverview(services);
   if (hasExplorer) {
     // Before the account centre's admission, as it has its own.
     const admit = admitToExplorer(services, explorer, getIdentity);
@@ -72,20 +74,6 @@ export function createPages(
     } catch (error) {
       return failureReply(error, undefined, services);
     }
-  };
-}
-
-/** Opens the accounts' store on first use, and again after a failure. */
-function createIdentityLoader({ db }: Services): () => Promise<Identity> {
-  let opening: Promise<Identity> | undefined;
-  return () => {
-    opening ??= openStore(db)
-      .then(openIdentity)
-      .catch((error) => {
-        opening = undefined;
-        throw error;
-      });
-    return opening;
   };
 }
 

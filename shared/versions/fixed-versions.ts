@@ -1,15 +1,9 @@
-import type { Range, Statement } from '../contract/feeds/cves/schema.ts';
+import type { Range } from '../contract/feeds/cves/schema.ts';
 import { compareText } from '../text.ts';
 import type { Reading } from './claims.ts';
 import { affectedIntervals } from './intervals.ts';
-import { reconcile } from './reconcile.ts';
 import { sortKey } from './schemes/sort-key.ts';
 import { isBranch, startKey } from './span.ts';
-
-/** The versions that the statements give as fixes, in ascending order. */
-export function fixedVersions(statements: Statement[]): string[] {
-  return fixesIn(reconcile(statements));
-}
 
 /** The fixes that no statement calls affected. */
 export function safeFixesIn(readings: Reading[]): string[] {
@@ -18,6 +12,7 @@ export function safeFixesIn(readings: Reading[]): string[] {
   return fixes.filter((fix) => !affected.some(({ start, end }) => start.key <= sortKey(fix) && sortKey(fix) < end.key));
 }
 
+/** The versions that the statements give as fixes, in ascending order. */
 export function fixesIn(readings: Reading[]): string[] {
   if (!readings.some(({ ranges }) => ranges.some(mayNameFix))) return [];
   const affected = readings.flatMap((reading) => readableWith('affected', reading));

@@ -8,7 +8,7 @@ import { withoutSlips } from './slips.ts';
 import { EVERY_VERSION, endKey, isBranch, readableRange, startingAt, startKey } from './span.ts';
 
 /** So many single versions are a list of every affected release, and not examples. */
-export const FULL_LIST = 5;
+const FULL_LIST = 5;
 
 const NO_EVIDENCE: Claim = {
   ...readableRange(EVERY_VERSION, 'unknown', '*'),

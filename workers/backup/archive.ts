@@ -6,7 +6,7 @@ import { pipeline as pipe } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { BSON, type Db, type Document, type IndexDescription } from 'mongodb';
-import { messageOf, ThreatsealError } from '../../shared/errors.ts';
+import { hasCode, messageOf, ThreatsealError } from '../../shared/errors.ts';
 
 /** Collections that a restore is still loading. */
 export const STAGING_PREFIX = 'restoring.';
@@ -69,7 +69,7 @@ function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code !== 'ESRCH';
+    return !hasCode(error, 'ESRCH');
   }
 }
 

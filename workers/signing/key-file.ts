@@ -1,9 +1,10 @@
 import { createPrivateKey, generateKeyPairSync, randomUUID } from 'node:crypto';
-import { chown, link, mkdir, open, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { chown, link, mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { PublishedKey } from '../../shared/contract/service.ts';
-import { messageOf, ThreatsealError } from '../../shared/errors.ts';
+import { hasCode, messageOf, ThreatsealError } from '../../shared/errors.ts';
 import { createSigner, type Signer } from '../../shared/server/cluster/signer.ts';
+import { syncFolder } from '../../shared/sync-folder.ts';
 
 export interface KeyFile {
   /** Oldest first. There are several only around a rotation. */
@@ -25,7 +26,7 @@ export async function readKeyFile(path: string): Promise<KeyFile | null> {
   try {
     return parse(await readFile(path, 'utf8'));
   } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code === 'ENOENT') return null;
+    if (hasCode(cause, 'ENOENT')) return null;
     throw new ThreatsealError(
       'bad_input',
       `Cannot read ${path} as an Ed25519 private key in PEM form: ${messageOf(cause)}`,
@@ -63,7 +64,7 @@ export async function replaceKeyFile(path: string, file: KeyFile): Promise<void>
     const { uid, gid } = await stat(target);
     if (uid !== (await stat(temporary)).uid) await chown(temporary, uid, gid);
     await rename(temporary, target);
-    await syncFolder(dirname(target));
+    syncFolder(dirname(target));
   } catch (cause) {
     await rm(temporary, { force: true });
     throw cannotWrite(path, cause);
@@ -81,13 +82,6 @@ function parse(text: string): KeyFile {
 function format({ signers, history }: KeyFile): string {
   const blocks = signers.map(({ privateKey }) => privateKey.export({ format: 'pem', type: 'pkcs8' })).join('');
   return history.length > 1 ? `${blocks}${HISTORY_LABEL}${JSON.stringify(history)}\n` : blocks;
-}
-
-/** Windows cannot open a folder, and does not need to. */
-async function syncFolder(path: string): Promise<void> {
-  if (process.platform === 'win32') return;
-  const folder = await open(path, 'r');
-  await folder.sync().finally(() => folder.close());
 }
 
 function cannotWrite(path: string, cause: unknown): ThreatsealError {

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, readlink, rm, stat, symlink } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
 import which from 'which';
-import { ThreatsealError } from '../../../shared/errors.ts';
+import { hasCode, ThreatsealError } from '../../../shared/errors.ts';
 import { cacheFolder } from '../../../shared/server/process/cache-folder.ts';
 import { DAY_MS } from '../../../shared/time.ts';
 import { adviseMicromamba, adviseRedis } from './install-advice.ts';
@@ -100,7 +100,7 @@ async function publish(target: string, link: string): Promise<void> {
   try {
     await symlink(target, link);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    if (!hasCode(error, 'EEXIST')) throw error;
     const anotherAttemptWon = existsSync(link);
     if (anotherAttemptWon) return;
     await rm(link, { force: true });

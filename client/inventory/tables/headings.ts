@@ -7,8 +7,10 @@ export type Field = (typeof FIELDS)[number];
 export const DETAILS = ['host', 'format', 'upstream'] as const;
 export type Detail = (typeof DETAILS)[number];
 
-const list = (text: string): string[] => text.trim().split(/\s*,\s*/);
-const pairs = (firsts: string[], seconds: string[]): string[] =>
+/** The headings in a comma-separated text. */
+export const list = (text: string): string[] => text.trim().split(/\s*,\s*/);
+/** Each first word followed by each second one. */
+export const pairs = (firsts: string[], seconds: string[]): string[] =>
   firsts.flatMap((first) => seconds.map((second) => `${first} ${second}`));
 
 const PRODUCTS = list(`product, software, application, app, program, programme, package, component, library,

@@ -5,9 +5,8 @@ import { tidy } from '../tidy.ts';
 import { columnStarts, readAligned } from './aligned.ts';
 import { fieldsOf, isHeader } from './columns.ts';
 import { isRemark, readRows } from './read-rows.ts';
-import { splitLine, splitTable } from './split-table.ts';
+import { DELIMITERS, splitLine, splitTable } from './split-table.ts';
 
-export const DELIMITERS = [',', ';', '\t', '|'];
 const LINES_SEARCHED = 100;
 
 /** Reads delimited or aligned text with a header, or a plain list of CPEs and package URLs. */

@@ -8,6 +8,7 @@ export interface TableRow {
   line?: number;
 }
 
+export const DELIMITERS = [',', ';', '\t', '|'];
 const LENIENT = { relax_quotes: true, relax_column_count: true, record_delimiter: '\n' };
 
 /** The cells of one line, or none if a quote is left open. */

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { closeSync, fstatSync, openSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { messageOf, ThreatsealError } from '../../../shared/errors.ts';
-import { createLineWriter, hasCode, type LineWriter, type Place, readAt, readLines } from '../log/files.ts';
+import { hasCode, messageOf, ThreatsealError } from '../../../shared/errors.ts';
+import { createLineWriter, type LineWriter, type Place, readAt, readLines } from '../log/files.ts';
 import type { Segment, SegmentLine } from '../state.ts';
 import { openTable, type Table, tableLines } from './table.ts';
 

@@ -83,18 +83,3 @@ export function* readLines(file: number): Generator<{ text: string; place: Place
     offset += start;
   }
 }
-
-/** Makes a folder's new names survive a power cut. Windows cannot open a folder, and does not need to. */
-export function syncFolder(path: string): void {
-  if (process.platform === 'win32') return;
-  const folder = openSync(path, 'r');
-  try {
-    fsyncSync(folder);
-  } finally {
-    closeSync(folder);
-  }
-}
-
-export function hasCode(error: unknown, ...codes: string[]): boolean {
-  return codes.includes((error as NodeJS.ErrnoException | null)?.code ?? '');
-}

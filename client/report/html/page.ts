@@ -10,7 +10,7 @@ import {
 } from '../summarise.ts';
 import { advice, ancientNote, dataDate, fullName, headline, idleRuleNote, someOf } from '../wording.ts';
 import { drawChart } from './chart.ts';
-import { credits, head } from './frame.ts';
+import { type Figure, renderPage, section } from './frame.ts';
 import { html, type Markup } from './markup.ts';
 import { doubtsTable, findingsTable, ignoredTable, notesTable, productsTable, urgentTable } from './tables.ts';
 
@@ -29,44 +29,38 @@ interface ReportContext {
   all?: boolean;
 }
 
-/** One file with no script, which loads nothing. */
 export function renderHtml(
   report: CheckReport,
   { inventory, checkedAt, warnings, all = false }: ReportContext,
 ): string {
   const summary = summarise(report);
-  return html`<!doctype html>
-    <html lang="en">
-    ${head(`Vulnerability report: ${inventory}`)}
-    <body>
-      <header>
-        <p class="kicker">Threatseal vulnerability report</p>
-        <h1>${headline(summary)}</h1>
-        <p>${inventory}, checked on ${day(checkedAt)} against ${counted(report.mirror.counts.cves ?? 0, 'vulnerability record')}
-        as of ${day(new Date(dataDate(report)))}.</p>
-        ${[...summary.caveats.map(({ message }) => message), ...warnings, ...summary.idleRules.map(idleRuleNote)].map((warning) => html`<p class="caution">${warning}</p>`)}
-      </header>
-      <main>${figures(summary)}${sections(summary, all)}</main>
-      <footer>${GUIDE}${credits(report.notices)}</footer>
-    </body>
-    </html>\n`.markup;
+  const records = counted(report.mirror.counts.cves ?? 0, 'vulnerability record');
+  return renderPage({
+    kind: 'Vulnerability',
+    subject: inventory,
+    headline: headline(summary),
+    lead: `${inventory}, checked on ${day(checkedAt)} against ${records} as of ${day(new Date(dataDate(report)))}.`,
+    cautions: [...summary.caveats.map(({ message }) => message), ...warnings, ...summary.idleRules.map(idleRuleNote)],
+    figures: figures(summary),
+    sections: sections(summary, all),
+    guide: GUIDE,
+    notices: report.notices,
+  });
 }
 
 function day(date: Date): string {
   return date.toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' });
 }
 
-function figures({ products, findings, exploited, verdicts }: Summary): Markup {
+function figures({ products, findings, exploited, verdicts }: Summary): Figure[] {
   const critical = products.reduce((sum, { bySeverity }) => sum + bySeverity.CRITICAL, 0);
   const ransomware = products.reduce((sum, { affected }) => sum + affected.filter((one) => one.ransomware).length, 0);
-  const figure = (label: string, amount: number, remark: string, alarm = false): Markup =>
-    html`<div><dt>${label}</dt><dd class="${alarm && 'alarm'}">${formatCount(amount)}<small>${remark}</small></dd></div>`;
-  return html`<dl class="figures">
-    ${figure('Exploited in the wild', exploited, `${formatCount(ransomware)} used by ransomware`, exploited > 0)}
-    ${figure('Critical findings', critical, 'by their CVSS score', critical > 0)}
-    ${figure('All findings', findings.affected, `and ${formatCount(findings.undecided)} that may apply`)}
-    ${figure('Products not checked', verdicts.not_checked, 'not known to be safe')}
-  </dl>`;
+  return [
+    ['Exploited in the wild', exploited, `${formatCount(ransomware)} used by ransomware`, true],
+    ['Critical findings', critical, 'by their CVSS score', true],
+    ['All findings', findings.affected, `and ${formatCount(findings.undecided)} that may apply`],
+    ['Products not checked', verdicts.not_checked, 'not known to be safe'],
+  ];
 }
 
 function sections(summary: Summary, all: boolean): (Markup | false)[] {
@@ -80,8 +74,6 @@ function sections(summary: Summary, all: boolean): (Markup | false)[] {
   const first = (some: Product[]): Product[] => some.slice(0, limit(MAX_PRODUCTS));
   const rest = (some: Product[]): Markup | false => more(some.length - first(some).length, 'product');
   const share = limit(findingsShare(first(withFindings)));
-  const section = (title: string, lead: string, body: (Markup | false)[], style = ''): Markup =>
-    html`<section class="${style}"><h2>${title}</h2><p>${lead}</p>${body}</section>`;
   return [
     urgent.total > 0 &&
       section('Fix these first', 'The most urgent products, each with its most urgent finding.', [

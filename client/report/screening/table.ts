@@ -1,7 +1,7 @@
 import type { ScreenMatch, ScreenReport, ScreenResult } from '../../screen/types.ts';
 import { type Column, drawGrid, paint, type Terminal, wrap } from '../grid.ts';
 import { someOf } from '../wording.ts';
-import { HOW_TO_READ, headline, kindOf, labelOf, searched, similarNames, withStanding } from './wording.ts';
+import { HOW_TO_READ, headline, kindOf, labelOf, searched, similarNames, withVerdict } from './wording.ts';
 
 const MAX_SIMILAR = 3;
 const MAX_NOT_FOUND = 50;
@@ -33,7 +33,7 @@ export function renderTable(report: ScreenReport, terminal: Terminal): string {
   const similar = report.results
     .filter((result) => result.similar.length > 0)
     .map((result) => `${labelOf(result)}: ${someOf(similarNames(result), MAX_SIMILAR)}`);
-  const notFound = withStanding(report, 'not_found').map(labelOf);
+  const notFound = withVerdict(report, 'not_found').map(labelOf);
   const paragraphs = (texts: string[]): string[] => [...new Set(texts)].flatMap((text) => wrap(text, width));
   return [
     ...wrap(headline(report), width).map((line) => paint(line, 'bold', terminal)),

@@ -1,23 +1,23 @@
 import { counted, formatCount } from '../../../shared/text.ts';
 import type { ScreenMatch, ScreenReport, ScreenResult } from '../../screen/types.ts';
 
-export type Standing = 'named' | 'needs_review' | 'not_found';
+export type ScreenVerdict = 'named' | 'needs_review' | 'not_found';
 
 export const HOW_TO_READ =
   "A leak claim is a criminal's allegation, not a fact. " +
   'Finding nothing does not show that an organisation had no incident: most are never published.';
 
-export function standingOf({ matches }: ScreenResult): Standing {
+export function verdictOf({ matches }: ScreenResult): ScreenVerdict {
   if (matches.length === 0) return 'not_found';
   return matches.every(({ needs_review }) => needs_review) ? 'needs_review' : 'named';
 }
 
-export function withStanding({ results }: ScreenReport, standing: Standing): ScreenResult[] {
-  return results.filter((result) => standingOf(result) === standing);
+export function withVerdict({ results }: ScreenReport, verdict: ScreenVerdict): ScreenResult[] {
+  return results.filter((result) => verdictOf(result) === verdict);
 }
 
 export function headline(report: ScreenReport): string {
-  const [named, unsure] = [withStanding(report, 'named').length, withStanding(report, 'needs_review').length];
+  const [named, unsure] = [withVerdict(report, 'named').length, withVerdict(report, 'needs_review').length];
   const all = counted(report.results.length, 'organisation');
   if (named + unsure === 0)
     return `No claim or notice found for ${all}${report.caveats.length > 0 ? ', but the data is incomplete' : ''}`;

@@ -47,7 +47,7 @@ export function apiPath({ route, query, id = '' }: Call): string {
   return BASE_PATH + pathOf(route, encode(id)) + queryString(query);
 }
 
-/** The answer, or the error if the visitor can mend it by asking for something else. */
+/** The answer, or the error if the visitor can avoid it by asking for something else. */
 export function orRefusal<Answer>(asking: Promise<Answer>): Promise<Answer | ThreatsealError> {
   return asking.catch((error) => {
     if (isRefusal(error)) return error;

@@ -3,6 +3,7 @@ import { ERROR_STATUS } from '../../../shared/contract/errors.ts';
 import { ThreatsealError } from '../../../shared/errors.ts';
 import { toApiError } from '../../../shared/server/process/to-api-error.ts';
 import type { Services } from '../../api/serve.ts';
+import { createTurns } from '../../turns.ts';
 import type { ReadOverview } from '../landing/overview.ts';
 import { setStatus, show } from '../respond.tsx';
 import { EXPLORER_PATH, type Pages, type Visit } from '../visit.ts';
@@ -11,12 +12,14 @@ import type { Admit } from './admit.ts';
 import { createAsker, isRefusal } from './ask.ts';
 import { download } from './formats/download.ts';
 import { Frame, RefusalPage, type Rendered } from './frame.tsx';
-import { createTurns } from './turns.ts';
 import { callsOf, type Scene, type View } from './view.ts';
 import { VIEWS } from './views/index.ts';
 
 /** A packet is cached for 50 s, so a page shows nothing that was signed more than a minute ago. */
 const RENDERED_LIFE_MS = 10_000;
+/** Few, so that a crowd of visitors leaves the gateway and the workers to the API. */
+const PAGES_AT_ONCE = 4;
+const MAX_WAITING = 200;
 
 interface Explorer {
   services: Services;
@@ -26,7 +29,7 @@ interface Explorer {
 }
 
 export function routeExplorer(pages: Pages, { services, admit, readOverview, cacheBytes }: Explorer): void {
-  const inTurn = createTurns();
+  const inTurn = createTurns(PAGES_AT_ONCE, MAX_WAITING, 'The explorer has too many visitors right now.');
   const cache = new LRUCache<string, Rendered>({
     // A quarter as much again as the packets have, at two bytes a character.
     maxSize: Math.max(1, Math.floor(cacheBytes / 8)),

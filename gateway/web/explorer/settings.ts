@@ -1,15 +1,9 @@
 import { z } from 'zod';
-import { readEnvironment, type Settings } from '../../../shared/server/process/settings.ts';
-
-const PAGES = 'must be a whole number from 1 to 999999';
+import { readEnvironment, type Settings, wholeNumber } from '../../../shared/server/process/settings.ts';
 
 const environment = z.object({
   THREATSEAL_EXPLORER: z.enum(['public', 'members', 'off'], 'must be public, members or off').default('members'),
-  THREATSEAL_EXPLORER_PER_MINUTE: z
-    .string()
-    .regex(/^[1-9]\d{0,5}$/, PAGES)
-    .transform(Number)
-    .default(120),
+  THREATSEAL_EXPLORER_PER_MINUTE: wholeNumber(1, 999_999).default(120),
 });
 
 export interface ExplorerSettings {

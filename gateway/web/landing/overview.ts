@@ -1,8 +1,7 @@
 import { LRUCache } from 'lru-cache';
+import type { Db } from 'mongodb';
 import type { Feed } from '../../../shared/contract/feeds/names.ts';
 import type { Status } from '../../../shared/contract/service.ts';
-import { readNotices } from '../../../shared/server/stores/notices.ts';
-import { readSampleFeeds } from '../../../shared/server/stores/samples.ts';
 import type { ClusterState } from '../../api/limits/limiter.ts';
 import type { Services } from '../../api/serve.ts';
 
@@ -12,7 +11,6 @@ const KEPT_MS = 5000;
 export interface Overview {
   /** Null while no worker answers. */
   status: Status | null;
-  notices: Awaited<ReturnType<typeof readNotices>>;
   samples: Feed[];
 }
 
@@ -24,12 +22,11 @@ export function createOverview(services: Services): ReadOverview {
     max: 1,
     ttl: KEPT_MS,
     async fetchMethod(_key, _stale, { context: cluster }) {
-      const [status, notices, samples] = await Promise.all([
+      const [status, samples] = await Promise.all([
         readStatus(services, cluster).catch(() => null),
-        readNotices(services.db),
         readSampleFeeds(services.db),
       ]);
-      return { status, notices, samples };
+      return { status, samples };
     },
   });
   return (cluster) => cache.forceFetch('overview', { context: cluster });
@@ -38,4 +35,9 @@ export function createOverview(services: Services): ReadOverview {
 async function readStatus(services: Services, cluster: ClusterState): Promise<Status> {
   const packet = await services.getPacket('getStatus', { path: '/intel/status', query: {} }, cluster);
   return JSON.parse(packet.body.toString()).manifest.data;
+}
+
+/** The feeds that hold the built-in sample, which the workers note in the catalogue's head. */
+async function readSampleFeeds(db: Db): Promise<Feed[]> {
+  return (await db.collection<{ _id: 'head'; samples?: Feed[] }>('meta').findOne({ _id: 'head' }))?.samples ?? [];
 }

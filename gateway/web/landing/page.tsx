@@ -2,6 +2,7 @@ import type { JSX } from 'hono/jsx/jsx-runtime';
 import { FEEDS, type Feed, type Notice } from '../../../shared/contract/feeds/names.ts';
 import { BASE_PATH } from '../../../shared/contract/routes.ts';
 import type { Status } from '../../../shared/contract/service.ts';
+import { NOTICES } from '../../../shared/contract/sources.ts';
 import { formatCount } from '../../../shared/text.ts';
 import type { AccountSettings } from '../../accounts/settings.ts';
 import { canSignUp } from '../account/routes/entry.tsx';
@@ -34,7 +35,7 @@ export function routeLanding(pages: Pages, readOverview: ReadOverview, settings:
   });
 }
 
-function LandingPage({ status, notices, samples, isOpen }: Overview & { isOpen: boolean }): JSX.Element {
+function LandingPage({ status, samples, isOpen }: Overview & { isOpen: boolean }): JSX.Element {
   const { visitor, cluster } = useVisit().var;
   const { hasExplorer } = useVisit().env;
   const isNewcomer = isOpen && !visitor;
@@ -83,14 +84,12 @@ function LandingPage({ status, notices, samples, isOpen }: Overview & { isOpen: 
           it.
         </p>
       </div>
-      {notices.length > 0 && <h2 id="sources">Sources and credits</h2>}
-      {notices.length > 0 && (
-        <ul class="panel list">
-          {notices.map((notice) => (
-            <Credit notice={notice} source={status?.sources.find(({ name }) => name === notice.source)} />
-          ))}
-        </ul>
-      )}
+      <h2 id="sources">Sources and credits</h2>
+      <ul class="panel list">
+        {NOTICES.map((notice) => (
+          <Credit notice={notice} source={status?.sources.find(({ name }) => name === notice.source)} />
+        ))}
+      </ul>
     </Layout>
   );
 }

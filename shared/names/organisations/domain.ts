@@ -23,6 +23,11 @@ export function registrableDomain(host: string): string | null {
   return getDomain(host, { allowPrivateDomains: true });
 }
 
+/** `acme` of `shop.ac-me.co.uk`. */
+export function ownLabel(host: string): string {
+  return (registrableDomain(host) ?? host).replace(/\..*|-/g, '');
+}
+
 function isPublicName(host: string): boolean {
   if (host.length > LONGEST_HOST || !HOST.test(host)) return false;
   const { domain, isIcann, publicSuffix } = parse(host);

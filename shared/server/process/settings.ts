@@ -4,7 +4,7 @@ import proxyAddr from 'proxy-addr';
 import { z } from 'zod';
 import { ThreatsealError } from '../../errors.ts';
 
-function wholeNumber(min: number, max: number): z.ZodType<number, string> {
+export function wholeNumber(min: number, max: number): z.ZodType<number, string> {
   const expected = `must be a whole number from ${min} to ${max}`;
   return z.string().regex(/^\d+$/, expected).transform(Number).pipe(z.int().min(min, expected).max(max, expected));
 }

@@ -1,10 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Statement } from '../../../shared/contract/feeds/cves/schema.ts';
-import { fixedVersions } from '../../../shared/versions/fixed-versions.ts';
+import { fixesIn } from '../../../shared/versions/fixed-versions.ts';
+import { reconcile } from '../../../shared/versions/reconcile.ts';
 import { decideVersion, isOnlyUnaffected } from '../../../shared/versions/verdict.ts';
 import { formatVersionRange } from '../../../shared/versions/version-range.ts';
 import { fixedAt, safe, stated, statementOf } from './statements.ts';
+
+const fixedVersions = (statements) => fixesIn(reconcile(statements));
 
 const verdicts = (statements: Statement[], ...versions: string[]) =>
   versions.map((version) => decideVersion(statements, version).status).join(' ');

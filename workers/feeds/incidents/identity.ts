@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { fold, words } from '../../../shared/names/fold.ts';
 import { companyKey } from '../../../shared/names/organisations/company.ts';
-import { registrableDomain } from '../../../shared/names/organisations/domain.ts';
+import { ownLabel, registrableDomain } from '../../../shared/names/organisations/domain.ts';
 import { distinctKey, isMasked } from '../../../shared/names/organisations/victim-name.ts';
 import { weakLink } from '../../catalogue/fact.ts';
 import type { LeakPost } from './leak-post.ts';
@@ -47,11 +47,6 @@ export function spellsName(host: string, name: string): boolean {
     offsets = new Set([...offsets].flatMap((at) => [...(isOptional ? [at] : []), ...offsetsAfter(word, label, at)]));
   }
   return offsets.has(label.length);
-}
-
-/** `acme` of `shop.ac-me.co.uk`. */
-export function ownLabel(host: string): string {
-  return (registrableDomain(host) ?? host).replace(/\..*|-/g, '');
 }
 
 function offsetsAfter(word: string, label: string, start: number): number[] {

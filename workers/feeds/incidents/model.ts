@@ -1,9 +1,10 @@
 import type { Breach } from '../../../shared/contract/feeds/breaches/schema.ts';
+import type { Incident } from '../../../shared/contract/feeds/incidents/schema.ts';
+import { whenNew } from '../../catalogue/events/published.ts';
 import type { KnownFact } from '../../catalogue/fact.ts';
-import type { FeedModel } from '../../catalogue/feed-model.ts';
+import type { FeedModel, RecordEvent } from '../../catalogue/feed-model.ts';
 import { touchedValues } from '../../catalogue/index-keys.ts';
 import { findEvidence } from './corroboration.ts';
-import { incidentEvents } from './events.ts';
 import { incidentTerms, toForms } from './forms.ts';
 import type { LeakPost } from './leak-post.ts';
 import { mergePosts } from './merge.ts';
@@ -28,3 +29,8 @@ export const incidentFeed: FeedModel = {
   events: incidentEvents,
   sample: sampleIncidents,
 };
+
+function incidentEvents(before: Incident | null, after: Incident): RecordEvent[] {
+  if (before?.claim_status !== 'claim' || after.claim_status !== 'corroborated') return whenNew(before);
+  return [{ type: 'corroborated', from: before.claim_status, to: after.claim_status }];
+}

@@ -2,12 +2,11 @@ import { stringify } from 'csv-stringify/sync';
 import type { List } from '../../../../shared/contract/envelope.ts';
 import { MAX_PAGE_SIZE } from '../../../../shared/contract/parameters.ts';
 import type { QueryRouteName } from '../../../../shared/contract/routes.ts';
+import { csvHeader, escapeInnerFormulas, MAX_CELL_LENGTH } from '../../../../shared/spreadsheet.ts';
 import { shorten } from '../../../../shared/text.ts';
 import type { Ask, Call } from '../ask.ts';
 
 const MAX_PAGES = 10;
-/** A spreadsheet's cell holds 32,767 characters. */
-const MAX_CELL_LENGTH = 32_000;
 
 /** The fields of each list's items that become columns. */
 const COLUMNS: Partial<Record<QueryRouteName, string>> = {
@@ -34,9 +33,8 @@ export function hasTable({ route }: Call): boolean {
 
 /** The list's first thousand records. */
 export async function writeCsv(list: Call, ask: Ask): Promise<{ text: string; rows: number; total: number }> {
-  const columns = COLUMNS[list.route]?.split(/\s+/);
-  // Excel reads a file as UTF-8 only if it has a byte-order mark.
-  const table = { text: `\ufeff${columns?.join()}\r\n`, rows: 0, total: 0 };
+  const columns = COLUMNS[list.route]?.split(/\s+/) ?? [];
+  const table = { text: csvHeader(columns), rows: 0, total: 0 };
   for (let page = 1; page === 1 || (page <= MAX_PAGES && table.rows < table.total); page++) {
     const query = { ...list.query, facets: undefined, page: String(page), limit: String(MAX_PAGE_SIZE) };
     const { items, total } = (await ask(list.route, query)) as List<object>;
@@ -60,6 +58,5 @@ function flatten(value: unknown): string {
 
 function toCell(text: string): string {
   const line = shorten(text, MAX_CELL_LENGTH).replace(/[\s\p{Cc}]+/gu, ' ');
-  // Where the list separator is a semicolon, Excel starts a new cell after each.
-  return line.trim().replace(/;(?=[ "]*[=+\-@])/g, ";'");
+  return escapeInnerFormulas(line.trim());
 }

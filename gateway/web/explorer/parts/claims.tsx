@@ -15,7 +15,7 @@ export function ClaimTable({ claims, isBrief }: { claims: Incident[]; isBrief?: 
       <thead>
         <tr>
           <th scope="col">Alleged victim</th>
-          <th scope="col">Standing</th>
+          <th scope="col">Status</th>
           <th scope="col">Gang</th>
           <th scope="col">Seen</th>
         </tr>

@@ -32,7 +32,7 @@ export const SINCE: Filter = {
 
 const NOT_FILTERS = ['page', 'facets'];
 
-interface Listing<Answer> {
+interface ListPage<Answer> {
   title: string;
   lead?: string;
   address: Address;
@@ -45,22 +45,22 @@ interface Listing<Answer> {
 }
 
 /** A list's page: its filters, then either their error or the records, with counts beside them. */
-export function drawList<Answer extends List<unknown> & { hints?: string[] }>(listing: Listing<Answer>): Drawn {
-  const { title, lead, address, answer } = listing;
+export function drawList<Answer extends List<unknown> & { hints?: string[] }>(page: ListPage<Answer>): Drawn {
+  const { title, lead, address, answer } = page;
   const form = (
-    <Filters address={address} filters={listing.filters}>
+    <Filters address={address} filters={page.filters}>
       {answer instanceof ThreatsealError && <Problem error={answer} query={address.query.q ?? ''} />}
-      {listing.help}
+      {page.help}
     </Filters>
   );
   if (answer instanceof ThreatsealError) return { title, lead, content: form, isRefused: true };
-  const aside = answer.total > 0 && listing.aside?.(answer);
+  const aside = answer.total > 0 && page.aside?.(answer);
   const content = (
     <>
       {form}
       <div class={aside ? 'split' : undefined}>
-        <Results address={address} list={answer} noun={listing.noun}>
-          {listing.rows(answer)}
+        <Results address={address} list={answer} noun={page.noun}>
+          {page.rows(answer)}
         </Results>
         {aside && (
           <aside id="facets" class="box facets" aria-label="Counts over all matches">
@@ -77,7 +77,7 @@ function Filters({
   address,
   filters,
   children,
-}: PropsWithChildren<Pick<Listing<never>, 'address' | 'filters'>>): JSX.Element {
+}: PropsWithChildren<Pick<ListPage<never>, 'address' | 'filters'>>): JSX.Element {
   const others = Object.entries(address.query).filter(
     ([name]) => !NOT_FILTERS.includes(name) && !filters.some((filter) => filter.name === name),
   );
@@ -171,15 +171,30 @@ export function Results({ address, list, noun, children }: PropsWithChildren<Res
   );
 }
 
-export function Pager({
-  page,
-  pages,
-  link,
-}: {
-  page: number;
-  pages: number;
-  link(page: number): string;
-}): JSX.Element | null {
+interface PartsProps<Item> {
+  of: Item[];
+  size: number;
+  address: Address;
+  /** Where a link to another part lands, such as `#affected`. */
+  fragment?: string;
+  draw(item: Item): Child;
+}
+
+/** The part of a record's long list that the address asks for, and links to the others. */
+export function Parts<Item>({ of, size, address, fragment = '', draw }: PartsProps<Item>): JSX.Element {
+  return (
+    <>
+      {of.slice((address.part - 1) * size, address.part * size).map((item) => draw(item))}
+      <Pager
+        page={address.part}
+        pages={Math.ceil(of.length / size)}
+        link={(part) => edited(address, { part: String(part) }) + fragment}
+      />
+    </>
+  );
+}
+
+function Pager({ page, pages, link }: { page: number; pages: number; link(page: number): string }): JSX.Element | null {
   if (pages === 0 || (pages === 1 && page === 1)) return null;
   return (
     <nav class="pager" aria-label="Pages">

@@ -1,7 +1,7 @@
 import { counted, formatCount } from '../../../../shared/text.ts';
-import { edited, recordLink } from '../address.ts';
+import { recordLink } from '../address.ts';
 import { orRefusal } from '../ask.ts';
-import { drawList, Pager, SINCE } from '../parts/list.tsx';
+import { drawList, Parts, SINCE } from '../parts/list.tsx';
 import { drawPeriods } from '../parts/periods.tsx';
 import { AdvisoryList } from '../parts/reports.tsx';
 import { Card, Day, External, Facts, Folded, RecordLinks, SeverityBadge, Versions } from '../parts/values.tsx';
@@ -41,7 +41,6 @@ export const advisory: View = {
   async draw({ address, ask }) {
     const record = await ask('getAdvisory', {}, address.id);
     const { affected, cves, gangs } = record;
-    const start = (address.part - 1) * PRODUCTS_PER_PART;
     const remediations = record.remediations.map(({ category, details, url }) => (
       <>
         <b>{`${label(category)}: `}</b>
@@ -61,16 +60,16 @@ export const advisory: View = {
           )}
           {affected.length > 0 && (
             <Card title={`Affected: ${counted(affected.length, 'product')}`}>
-              {affected.slice(start, start + PRODUCTS_PER_PART).map((entry) => (
-                <article class="product">
-                  <h3>{productName(entry)}</h3>
-                  <Versions range={entry.versionRange} />
-                </article>
-              ))}
-              <Pager
-                page={address.part}
-                pages={Math.ceil(affected.length / PRODUCTS_PER_PART)}
-                link={(part) => edited(address, { part: String(part) })}
+              <Parts
+                of={affected}
+                size={PRODUCTS_PER_PART}
+                address={address}
+                draw={(entry) => (
+                  <article class="product">
+                    <h3>{productName(entry)}</h3>
+                    <Versions range={entry.versionRange} />
+                  </article>
+                )}
               />
             </Card>
           )}

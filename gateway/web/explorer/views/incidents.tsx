@@ -6,7 +6,7 @@ import { drawList, Facet, filterBars, SINCE } from '../parts/list.tsx';
 import type { View } from '../view.ts';
 import { ALLEGATION, CORROBORATION, countryName, label } from '../wording.ts';
 
-const standing = (status: string): string => (status === 'claim' ? "The gang's word alone" : 'Corroborated');
+const statusName = (status: string): string => (status === 'claim' ? "The gang's word alone" : 'Corroborated');
 
 export const incidents: View = {
   path: '/incidents',
@@ -26,7 +26,7 @@ export const incidents: View = {
             <h2>Claims per month</h2>
             <MonthChart counts={facets.month} />
           </section>
-          <Facet title="Standing" bars={filterBars(address, 'claim_status', facets.claim_status, standing)} />
+          <Facet title="Status" bars={filterBars(address, 'claim_status', facets.claim_status, statusName)} />
           <Facet title="Gang" bars={filterBars(address, 'gang', facets.gang)} />
           <Facet
             title="Country"

@@ -2,9 +2,9 @@ import type { JSX } from 'hono/jsx/jsx-runtime';
 import { withoutRelease } from '../../../../shared/contract/feeds/package-advisories/ecosystems.ts';
 import type { AffectedPackage } from '../../../../shared/contract/feeds/package-advisories/schema.ts';
 import { sortedUnique } from '../../../../shared/text.ts';
-import { edited, linkTo, recordLink } from '../address.ts';
+import { linkTo, recordLink } from '../address.ts';
 import { orRefusal } from '../ask.ts';
-import { drawList, Pager, SINCE } from '../parts/list.tsx';
+import { drawList, Parts, SINCE } from '../parts/list.tsx';
 import { drawPeriods } from '../parts/periods.tsx';
 import { PackageList } from '../parts/reports.tsx';
 import { Card, Day, External, Facts, Folded, SeverityBadge, Some, Versions } from '../parts/values.tsx';
@@ -51,7 +51,6 @@ export const packageAdvisory: View = {
   async draw({ address, ask }) {
     const record = await ask('getPackageAdvisory', {}, address.id);
     const { affected, cves, aliases } = record;
-    const start = (address.part - 1) * PACKAGES_PER_PART;
     const cveLinks = cves.map((id) => <a href={recordLink('cves', id)}>{id}</a>);
     const content = (
       <>
@@ -59,13 +58,11 @@ export const packageAdvisory: View = {
         {record.malicious && !record.withdrawn_at && <p class="note bad">The affected versions are malware.</p>}
         <div class="split">
           <Card title="Affected packages">
-            {affected.slice(start, start + PACKAGES_PER_PART).map((entry) => (
-              <Package entry={entry} />
-            ))}
-            <Pager
-              page={address.part}
-              pages={Math.ceil(affected.length / PACKAGES_PER_PART)}
-              link={(part) => edited(address, { part: String(part) })}
+            <Parts
+              of={affected}
+              size={PACKAGES_PER_PART}
+              address={address}
+              draw={(entry) => <Package entry={entry} />}
             />
             <p class="footnote">
               To judge your lock files without sending them anywhere, run <code>threatseal check</code>.

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { explorerAudience } from '../../../../cli/stack/explorer-audience.ts';
+import { createTurns } from '../../../../gateway/turns.ts';
 import { termOf, toggleTerm } from '../../../../gateway/web/explorer/query-terms.ts';
-import { createTurns } from '../../../../gateway/web/explorer/turns.ts';
 import { spanOf } from '../../../../gateway/web/explorer/views/cve/speakers.ts';
 import { readSettings } from '../../../../shared/server/process/settings.ts';
 
@@ -54,7 +54,7 @@ it.each([
 });
 
 it('makes four pages at a time, and refuses a crowd that is too large to wait', async () => {
-  const inTurn = createTurns();
+  const inTurn = createTurns(4, 200, 'Too many.');
   let [running, most] = [0, 0];
   async function page() {
     most = Math.max(most, ++running);

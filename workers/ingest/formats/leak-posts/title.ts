@@ -1,8 +1,9 @@
 import { words } from '../../../../shared/names/fold.ts';
+import { ownLabel } from '../../../../shared/names/organisations/domain.ts';
 import { isPlatform } from '../../../../shared/names/organisations/platforms.ts';
 import { isMasked } from '../../../../shared/names/organisations/victim-name.ts';
 import { shorten } from '../../../../shared/text.ts';
-import { ownLabel, spellsName } from '../../../feeds/incidents/identity.ts';
+import { spellsName } from '../../../feeds/incidents/identity.ts';
 import { isAnnouncement } from './announcements.ts';
 import { readCountryName } from './country-names.ts';
 import { hostOf } from './host.ts';

@@ -4,9 +4,9 @@ import { counted, shorten } from '../../../../../shared/text.ts';
 import { safeFixesIn } from '../../../../../shared/versions/fixed-versions.ts';
 import { reconcile } from '../../../../../shared/versions/reconcile.ts';
 import { formatVersionRange } from '../../../../../shared/versions/version-range.ts';
-import { type Address, edited } from '../../address.ts';
+import type { Address } from '../../address.ts';
 import { productLink } from '../../links.ts';
-import { Pager } from '../../parts/list.tsx';
+import { Parts } from '../../parts/list.tsx';
 import { Card, Folded, Nothing, Versions } from '../../parts/values.tsx';
 import { productName } from '../../wording.ts';
 import { bySpeaker, spanOf } from './speakers.ts';
@@ -19,18 +19,16 @@ export function fixesOf({ statements }: AffectedEntry): string[] {
 
 export function Affected({ cve: { affected, state }, address }: { cve: Cve; address: Address }): JSX.Element | null {
   if (state === 'rejected') return null;
-  const start = (address.part - 1) * PRODUCTS_PER_PART;
   return (
     <div id="affected">
       <Card title={`Affected: ${counted(affected.length, 'product')}`}>
         {affected.length === 0 && <Nothing>No source names a product yet.</Nothing>}
-        {affected.slice(start, start + PRODUCTS_PER_PART).map((entry) => (
-          <Product entry={entry} />
-        ))}
-        <Pager
-          page={address.part}
-          pages={Math.ceil(affected.length / PRODUCTS_PER_PART)}
-          link={(part) => `${edited(address, { part: String(part) })}#affected`}
+        <Parts
+          of={affected}
+          size={PRODUCTS_PER_PART}
+          address={address}
+          fragment="#affected"
+          draw={(entry) => <Product entry={entry} />}
         />
         <p class="footnote">
           To judge your own versions without sending them anywhere, run <code>threatseal check</code>.
