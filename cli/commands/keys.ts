@@ -29,7 +29,7 @@ export function declareKeys(program: Command): void {
   keys
     .command('create')
     .description('create a key, and show it this once')
-    .option('--name <name>', 'what the key is for', 'unnamed')
+    .option('--name <name>', 'what the key is for', readName, 'unnamed')
     .addOption(
       new Option('--kind <kind>', 'sets the default limits').choices(Object.keys(KEY_LIMITS)).default('personal'),
     )
@@ -98,6 +98,11 @@ function describe({
   ...rest
 }: ApiKey): Omit<ApiKey, '_id' | 'hash' | 'classes'> & { id: string; classes: string[] } {
   return { id: _id, ...rest, classes: classes.map((permission) => PERMISSION_NAMES[permission]) };
+}
+
+function readName(text: string): string {
+  if (text.trim()) return text.trim();
+  throw new InvalidArgumentError('It must not be blank.');
 }
 
 function readClasses(list: string): Permission[] {

@@ -81,6 +81,7 @@ it.each([
   [['import', 'kev', '/no/such/file'], /\/no\/such\/file/],
   [['keys', 'create', '--classes', 'all'], /The classes are feed/],
   [['keys', 'create', '--per-day', '1e3'], /whole number/],
+  [['keys', 'create', '--name', ' '], /must not be blank/],
   [['keys', 'revoke', 'key_0'], /No key has the id/],
   [['serve'], /unknown command/],
 ])('exits with 2 for %j', async (args, message) => {
