@@ -33,7 +33,9 @@ export const status = z
     package_snapshot_at: time.nullable().describe('When the current snapshot of the package advisories was built.'),
     ecosystems: z
       .array(z.string())
-      .describe('The ecosystems whose package advisories are loaded. In any other, no advisory means not covered.'),
+      .describe(
+        'The ecosystems whose package advisories are loaded in full. In any other, no advisory means not covered.',
+      ),
   })
   .meta({ title: 'Status' });
 

@@ -1,10 +1,11 @@
 import { ThreatsealError } from '../../shared/errors.ts';
 import { noteLoaded } from '../catalogue/events/baseline.ts';
+import { noteCovered } from '../catalogue/read/coverage.ts';
 import { recordRun } from '../catalogue/read/status.ts';
 import type { Catalogue } from '../catalogue/store/collections.ts';
 import { openInputs } from './files/inputs.ts';
 import { createLoader, type LoadEvents } from './loader.ts';
-import type { Source } from './source.ts';
+import type { Parsed, Source } from './source.ts';
 import type { Counts } from './tally.ts';
 import type { WriteBatch } from './writer.ts';
 
@@ -30,10 +31,16 @@ export async function importFiles(
   const loader = createLoader(store, source, events, writeBatch);
   let files = 0;
   let failedFiles = 0;
-  for await (const input of openInputs(paths, source.accepts)) {
+  let hasGap = false;
+  const onBroken = (): void => {
+    hasGap = true;
+  };
+  const ecosystems = new Set<string>();
+  for await (const input of openInputs(paths, source.accepts, { onBroken })) {
     try {
       if ('failed' in input) throw input.failed;
-      await loader.load(input, source.parse(input));
+      const entries = source.parse(input);
+      await loader.load(input, source.ecosystemOf ? notingEcosystems(entries, source, ecosystems) : entries);
       files++;
     } catch (error) {
       if (!(error instanceof ThreatsealError && error.code === 'bad_input')) throw error;
@@ -42,8 +49,9 @@ export async function importFiles(
     }
   }
   await loader.flush();
-  // A stray bad file does not prolong a first load, but one that may hold much of the source does.
-  if (files > failedFiles * FILES_PER_STRAY) await noteLoaded(store, source.name, source.version);
+  // A stray bad file does not prolong a first load, but a broken archive may have held much of the source.
+  if (!hasGap && files > failedFiles * FILES_PER_STRAY) await noteLoaded(store, source.name, source.version);
+  if (source.ecosystemOf && failedFiles === 0) await noteCovered(store, [...ecosystems]);
   // The messages name the operator's paths, so the public status gets only a count.
   await recordRun(
     store,
@@ -51,4 +59,16 @@ export async function importFiles(
     failedFiles > 0 ? `The last import could not read ${failedFiles} of its files.` : null,
   );
   return { ...loader.counts, files, failedFiles };
+}
+
+async function* notingEcosystems(
+  entries: AsyncIterable<Parsed>,
+  source: Source,
+  ecosystems: Set<string>,
+): AsyncIterable<Parsed> {
+  for await (const parsed of entries) {
+    const ecosystem = 'fact' in parsed && source.ecosystemOf?.(parsed.fact.data);
+    if (ecosystem) ecosystems.add(ecosystem);
+    yield parsed;
+  }
 }

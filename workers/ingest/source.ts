@@ -30,4 +30,6 @@ export interface Source<Data = unknown> {
   fetcher: Fetcher;
   /** True when a newer fact is too close to the stored one to be worth a change. */
   isDrift?(stored: Data, incoming: Data): boolean;
+  /** For package advisories, the ecosystem whose export a fact must have come from; null if it does not tell. */
+  ecosystemOf?(data: Data): string | null;
 }

@@ -17,14 +17,16 @@ const STALE_MS = 7 * 86_400_000;
 export function trackScopes(copy: Copy, index: PackageIndex): Scopes {
   const needed = new Map<string, boolean>();
   // The service's own list leaves out the sample's advisories. Chainguard's come in Wolfi's export.
-  const isLoaded = (scope: string): boolean =>
-    copy.ecosystems?.includes(withoutRelease(scope).replace('Chainguard', 'Wolfi')) ?? true;
+  function isLoaded(scope: string): boolean {
+    const own = withoutRelease(scope);
+    return copy.ecosystems?.some((loaded) => loaded === own || (loaded === 'Wolfi' && own === 'Chainguard')) ?? true;
+  }
 
   function describeLack(scopes: string[]): string {
     const ecosystems = [...new Set(scopes.map(withoutRelease))].join(', ');
     return (
       `The mirror has no package advisories for ${scopes.join(', ')}. The service needs ${ecosystems} in ` +
-      `${ECOSYSTEMS_SETTING}, and the mirror the feed package-advisories.`
+      `${ECOSYSTEMS_SETTING}, loaded to the end, and the mirror the feed package-advisories.`
     );
   }
 

@@ -22,6 +22,7 @@ import {
   kevFile,
   leakPost,
 } from '../../support/upstream-records.ts';
+import { tarOf } from '../ingest/files/files.ts';
 
 const [A, B, C, D, E, F, G] = cveIds(7);
 const LATER = '2024-07-01T00:00:00Z';
@@ -213,4 +214,19 @@ it('keeps them through a backup and a restore, and for 400 days', async () => {
   expect(await service.ids(`/intel/events?id=${G},${E}&since=2000-01-01`)).toEqual([E, E]);
   await forgetOldEvents(store);
   expect(await store.events.find().sort({ _id: 1 }).toArray()).toEqual(saved.filter(({ id }) => id !== G));
+});
+
+it('makes none when the rest of a truncated archive arrives, however many of its files had loaded', async () => {
+  await service.store.sources.deleteOne({ _id: 'ransomlook' });
+  const files = Array.from({ length: 150 }, (_, at) => [
+    `${at}.json`,
+    JSON.stringify([leakPost('play', `Firm ${at} Ltd`)]),
+  ]);
+  const archive = await tarOf(Object.fromEntries(files));
+  const load = (bytes: Buffer) => service.importPaths('ransomlook', service.save(bytes, 'posts.tar'));
+  const loads = async () => {
+    expect(await load(archive.subarray(0, 140 * 1024 + 530))).toMatchObject({ added: 140, failedFiles: 1 });
+    expect(await load(archive)).toMatchObject({ added: 10 });
+  };
+  expect(await eventsOf(loads)).toEqual([]);
 });

@@ -2,12 +2,11 @@ import { PACKAGE_FEED } from '../../../shared/contract/feeds/names.ts';
 import type { Status } from '../../../shared/contract/service.ts';
 import { currentSnapshot } from '../../../shared/server/stores/snapshot-store.ts';
 import { shorten } from '../../../shared/text.ts';
-import { COVERED_ECOSYSTEM } from '../index-keys.ts';
 import type { Store } from '../store/collections.ts';
 import { countsOf, readHead } from '../store/history.ts';
 import { readRebuild } from '../store/rebuilds.ts';
 import { readEnablements } from '../store/sync-state.ts';
-import { distinctValues } from './list-records.ts';
+import { readCoveredEcosystems } from './coverage.ts';
 
 export async function readStatus(store: Store, sourceNames: string[]): Promise<Status> {
   const [head, states, enablements, snapshot, packageSnapshot, ecosystems, { pending }] = await Promise.all([
@@ -16,7 +15,7 @@ export async function readStatus(store: Store, sourceNames: string[]): Promise<S
     readEnablements(store),
     currentSnapshot(store.db),
     currentSnapshot(store.db, PACKAGE_FEED),
-    distinctValues(store, PACKAGE_FEED, COVERED_ECOSYSTEM),
+    readCoveredEcosystems(store),
     readRebuild(store),
   ]);
   const sources = sourceNames.map((name) => {

@@ -84,6 +84,8 @@ export interface SourceDocument {
   loaded_with?: number;
   /** The latest upstream time among the facts that this parser version found stored. */
   reread?: { parser: number; until: string };
+  /** For package advisories, the ecosystems that a load has read to their end. */
+  ecosystems?: string[];
 }
 
 export interface WritersDocument {

@@ -13,7 +13,7 @@ export function indexTerms({ id, withdrawn_at, cves, affected }: PackageAdvisory
     terms.add(nameTerm(ecosystem, name));
     for (const one of [ecosystem, withoutRelease(ecosystem)]) terms.add(ecosystemTerm(one)).add(packageTerm(one, name));
   }
-  const covered = isSample ? null : ownEcosystem(affected.map(({ ecosystem }) => withoutRelease(ecosystem)));
+  const covered = isSample ? null : ownEcosystem(affected);
   return [...terms, LISTED, ...termsOf('cve', cves), ...termsOf(COVERED_ECOSYSTEM, [covered])];
 }
 
@@ -21,8 +21,8 @@ export function indexTerms({ id, withdrawn_at, cves, affected }: PackageAdvisory
  * OSV's export of one ecosystem also holds other ecosystems' entries, in the advisories that they share. So only an
  * advisory of one ecosystem shows that its export was loaded. Wolfi's advisories always name Chainguard too.
  */
-function ownEcosystem(ecosystems: string[]): string | null {
-  const named = new Set(ecosystems);
+export function ownEcosystem(affected: PackageAdvisory['affected']): string | null {
+  const named = new Set(affected.map(({ ecosystem }) => withoutRelease(ecosystem)));
   if (named.has('Wolfi')) named.delete('Chainguard');
   const [only = null, other] = named;
   return other ? null : only;

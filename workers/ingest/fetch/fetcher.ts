@@ -28,6 +28,8 @@ export interface Run<Settings = unknown, State = unknown> {
   startedAt: Date;
   /** Commits everything loaded so far, then saves `state` (plain JSON), from which a killed run resumes. */
   checkpoint(state: State): Promise<void>;
+  /** Commits everything loaded so far, then has the status list this ecosystem as covered. */
+  noteCovered(ecosystem: string): Promise<void>;
   /** Resolves once the whole answer has arrived. Throws for an empty one, or a host that is not the source's own. */
   download(url: string | URL, options?: DownloadOptions): Promise<Download>;
   /**

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import type { ThreatsealError } from '../../../shared/errors.ts';
 import { badFile, unreadable } from './bad-file.ts';
 import type { Bytes } from './bytes.ts';
-import { type Opened, unpack } from './unpack.ts';
+import { type Opened, type UnpackRules, unpack } from './unpack.ts';
 
 type Found = { path: string; stats: Stats } | { failed: ThreatsealError };
+type Options = Pick<UnpackRules, 'maxUnpackedBytes' | 'onBroken'>;
 
 /** For each file on disk. The whole CVE List is about a tenth of this. */
 const DEFAULT_LIMITS = { maxUnpackedBytes: 32 * 2 ** 30 };
@@ -20,7 +21,7 @@ const ARCHIVE_NAME = /\.(tar|tgz|zip)$/i;
 export async function* openInputs(
   paths: string[],
   accepts: (path: string) => boolean,
-  limits: { maxUnpackedBytes: number } = DEFAULT_LIMITS,
+  options: Partial<Options> = {},
 ): AsyncIterable<Opened> {
   const wants = (path: string): boolean => {
     const plainPath = path.replace(/\.gz$/i, '');
@@ -28,7 +29,7 @@ export async function* openInputs(
   };
   for (const path of paths) {
     let isEmpty = true;
-    for await (const opened of openPath(path, wants, limits.maxUnpackedBytes)) {
+    for await (const opened of openPath(path, wants, { ...DEFAULT_LIMITS, ...options })) {
       isEmpty = false;
       yield opened;
     }
@@ -36,11 +37,7 @@ export async function* openInputs(
   }
 }
 
-async function* openPath(
-  root: string,
-  wants: (path: string) => boolean,
-  maxUnpackedBytes: number,
-): AsyncIterable<Opened> {
+async function* openPath(root: string, wants: (path: string) => boolean, options: Options): AsyncIterable<Opened> {
   for await (const found of walk(root, wants, new Set(), true)) {
     if ('failed' in found) {
       yield found;
@@ -48,7 +45,7 @@ async function* openPath(
     }
     const { path, stats } = found;
     const file = { name: path, modifiedAt: Math.floor(stats.mtimeMs), bytes: fileBytes(path) };
-    yield* unpack(file, { wants, maxUnpackedBytes, seekable: stats.isFile() });
+    yield* unpack(file, { ...options, wants, seekable: stats.isFile() });
   }
 }
 

@@ -13,6 +13,8 @@ export interface UnpackRules {
   maxUnpackedBytes: number;
   /** False for a pipe, which can be read only once. */
   seekable: boolean;
+  /** Told when an archive cannot be read to its end, even if only the reader of one of its files gets the error. */
+  onBroken?(): void;
 }
 
 /** State shared by all the nested archives of one file on disk. */
@@ -52,6 +54,7 @@ async function* openLayer(layer: InputFile, job: Unpacking, depth: number): Asyn
       yield { ...file, bytes: recordErrors(depth === 0 ? metered(text, job) : text, job) };
     }
   } catch (error) {
+    job.onBroken?.();
     if (!job.reported.has(error)) yield { failed: unreadable(layer, error) };
     job.reported.add(error);
   } finally {

@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { createHash } from 'node:crypto';
 import { isDatabaseFault } from '../../../shared/server/stores/mongo.ts';
+import { noteCovered } from '../../catalogue/read/coverage.ts';
 import { readFactHeadings } from '../../catalogue/read/read-facts.ts';
 import type { Store } from '../../catalogue/store/collections.ts';
 import type { HeldLease, SyncState } from '../../catalogue/store/sync-state.ts';
@@ -92,6 +93,10 @@ export async function driveFetcher(
       const text = JSON.stringify(state);
       await loader.flush();
       await lease.save({ state: text });
+    },
+    async noteCovered(ecosystem) {
+      await loader.flush();
+      await noteCovered(store, [ecosystem]);
     },
     download: async (url, options = {}) => toDownload(await receiveVerified(session, url, options), session, loader),
     downloadIfChanged,

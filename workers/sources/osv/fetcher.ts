@@ -58,6 +58,7 @@ async function syncFolder(run: OsvRun, folder: string, positions: Positions): Pr
 
   const known = positions[folder];
   let position = known ?? (await save(await loadArchive(run, folder)));
+  if (folder !== NO_ECOSYSTEM) await run.noteCovered(folder);
   const tolerate = folder === NO_ECOSYSTEM ? [404] : [];
   const list = await run.downloadIfChanged(addressOf(run, folder, 'modified_id.csv'), { tolerate });
   if (!list || list.status === 404) return;

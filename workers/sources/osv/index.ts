@@ -1,6 +1,7 @@
 import { PACKAGE_FEED } from '../../../shared/contract/feeds/names.ts';
 import { findEcosystem } from '../../../shared/contract/feeds/package-advisories/ecosystems.ts';
 import type { PackageAdvisoryFact } from '../../feeds/package-advisories/fact.ts';
+import { ownEcosystem } from '../../feeds/package-advisories/index-keys.ts';
 import { wrongFile } from '../../ingest/files/bad-file.ts';
 import { readJson } from '../../ingest/files/json.ts';
 import { badField, type Fields, fieldsOf, rejection, textOf } from '../../ingest/formats/cve/fields.ts';
@@ -10,13 +11,14 @@ import { fetcher } from './fetcher.ts';
 
 const RENAMED_ID = /^(DEBIAN|ALPINE)-(CVE-\d+-\d+)$/;
 
-export const osv: Source = {
+export const osv: Source<PackageAdvisoryFact> = {
   name: 'osv',
   version: 1,
   // A publisher's repository also holds schemas, indexes and its tools' settings. An advisory's name has a dash.
   accepts: (path) => /-[^/\\]*\.json$/i.test(path) && !/(?:schema|package-lock)\.json$/i.test(path),
   parse,
   fetcher,
+  ecosystemOf: (fact) => ('id' in fact ? ownEcosystem(fact.affected) : null),
 };
 
 async function* parse(file: InputFile): AsyncIterable<Parsed<PackageAdvisoryFact>> {

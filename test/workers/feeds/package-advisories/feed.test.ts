@@ -11,7 +11,7 @@ import { scheduleRebuild } from '../../../../workers/upgrade/upgrade.ts';
 import { contentsOf, litterIn, stateOf } from '../../../client/mirror/contents.ts';
 import { type Service, startService } from '../../../support/service.ts';
 import { cveRecord, leakPost } from '../../../support/upstream-records.ts';
-import { osvDocument } from '../../sources/osv/documents.ts';
+import { osvDocument, streamedZip64 } from '../../sources/osv/documents.ts';
 
 const FEED = 'package-advisories';
 const LIST = `/intel/${FEED}`;
@@ -152,4 +152,19 @@ describe('a mirror', () => {
     await expect(update(dir, { fetch: earlier, feeds: [FEED] })).rejects.toThrow('no package advisories');
     expect(contentsOf(dir)).toEqual(await live(/^incidents/));
   });
+});
+
+test('an ecosystem is covered only once an import of it has come to its end', async () => {
+  const covered = async () => (await service.data('/intel/status')).ecosystems;
+  const documents = ['a', 'b'].map((name) => osvDocument(`GHSA-hex-${name}`, [`Hex/${name}`]));
+  const files = documents.map((one): [string, string] => [`${one.id}.json`, JSON.stringify(one)]);
+  const zip = (entries: typeof files) =>
+    service.save(Buffer.concat([...streamedZip64(entries)]), `${randomUUID()}.zip`);
+  await service.importPaths('osv', zip([files[0]!, [files[1]![0], '{"id":']]));
+  await revise('GHSA-pub-a', ['Pub/a']);
+  expect(await service.ids(`${LIST}?ecosystem=hex`)).toEqual(['GHSA-hex-a']);
+  const before = await covered();
+  expect([before.includes('Pub'), before.includes('Hex')]).toEqual([true, false]);
+  await service.importPaths('osv', zip(files));
+  expect(await covered()).toEqual([...before, 'Hex'].sort());
 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { readCoveredEcosystems } from '../../../../workers/catalogue/read/coverage.ts';
 import { settings } from '../../../../workers/sources/osv/settings.ts';
 import { type Asked, faultSuite, setUpSync, type Upstream } from '../../../support/upstream.ts';
 import { osvDocument, streamedZip64 } from './documents.ts';
@@ -63,6 +64,20 @@ test('what an archive is too old to hold is fetched singly, and again if that fa
   expect(await sync()).toMatchObject({ error: null, warnings: [expect.stringContaining(failing!.id)], added: 2 });
   upstream.intercept();
   expect(await sync()).toMatchObject({ error: null, added: 1 });
+});
+
+test('an ecosystem is covered once its own archive has loaded to its end, whatever becomes of the others', async () => {
+  const { upstream, catalogue, sync } = await setUpSync('osv');
+  publish(upstream);
+  const zip = Buffer.concat([...streamedZip64(['a', 'b'].map((name) => [`GHSA-${name}.json`, JSON.stringify(A)]))]);
+  // Spoil the second file's header: the first loads, and then the archive fails.
+  zip[zip.indexOf('PK\x03\x04', 1)] = 0;
+  upstream.serve(`${BUCKET}/npm/all.zip`, zip);
+  expect(await sync()).toMatchObject({ error: expect.stringContaining('npm'), added: 2 });
+  expect(await readCoveredEcosystems(catalogue.store)).toEqual(['Red Hat']);
+  publish(upstream);
+  await sync();
+  expect(await readCoveredEcosystems(catalogue.store)).toEqual(['Red Hat', 'npm']);
 });
 
 test('the setting names the ecosystems that it knows when it is given another', () => {
