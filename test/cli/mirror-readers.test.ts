@@ -70,6 +70,11 @@ describe('threatseal screen', () => {
     expect(readFileSync(page, 'utf8')).toMatch(/claims are stale.*akira alleged.*&#60;b&#62;Quillix/s);
   });
 
+  it('labels the cells of its page, which a phone shows without the headings', async () => {
+    const { stdout } = await run('screen', list, '--format', 'html');
+    expect(stdout).toMatch(/data-label="Matched by">(?:name|domain)/);
+  });
+
   it('exits with 0 when nobody is named, and with 2 rather than overwrite the list', async () => {
     const runs = await Promise.all([
       run('screen', service.save('Norvik\n', 'one.txt')),

@@ -41,6 +41,22 @@ export function section(title: string, lead: string, body: (Markup | false)[], s
   return html`<section class="${style}"><h2>${title}</h2><p>${lead}</p>${body}</section>`;
 }
 
+export interface Column<Row> {
+  heading: string;
+  cell: (row: Row) => Markup | string | null;
+  style?: 'number' | 'version' | 'lead';
+}
+
+/** On a phone each row becomes a card, whose cells are labelled from `data-label`. */
+export function table<Row>(columns: Column<Row>[], rows: Row[]): Markup {
+  const cells = (row: Row): Markup[] =>
+    columns.map(({ heading, cell, style }) => html`<td class="${style}" data-label="${heading}">${cell(row)}</td>`);
+  return html`<table>
+    <thead><tr>${columns.map(({ heading, style }) => html`<th scope="col" class="${style}">${heading}</th>`)}</tr></thead>
+    <tbody>${rows.map((row) => html`<tr>${cells(row)}</tr>\n`)}</tbody>
+  </table>`;
+}
+
 function figure([label, amount, remark, alarms = false]: Figure): Markup {
   return html`<div><dt>${label}</dt><dd class="${alarms && amount > 0 && 'alarm'}">${formatCount(amount)}<small>${remark}</small></dd></div>`;
 }

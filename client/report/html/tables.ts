@@ -17,13 +17,8 @@ import {
   VERDICT_NAMES,
   whyIgnored,
 } from '../wording.ts';
+import { type Column, table } from './frame.ts';
 import { html, type Markup } from './markup.ts';
-
-interface Column<Row> {
-  heading: string;
-  cell: (row: Row) => Markup | string | null;
-  style?: 'number' | 'version' | 'lead';
-}
 
 const amount = (heading: string, of: (product: Product) => number): Column<Product> => ({
   heading,
@@ -158,14 +153,4 @@ function threat({ kev, ransomware, exploit, gangs, malicious }: Finding): Markup
   ].filter(Boolean);
   if (signs.length + gangs.length === 0) return null;
   return html`${signs.map((sign) => html`<span class="tag affected">${sign}</span> `)}<small>${gangs.join(', ')}</small>`;
-}
-
-/** On a phone each row becomes a card, whose cells are labelled from `data-label`. */
-function table<Row>(columns: Column<Row>[], rows: Row[]): Markup {
-  const cells = (row: Row): Markup[] =>
-    columns.map(({ heading, cell, style }) => html`<td class="${style}" data-label="${heading}">${cell(row)}</td>`);
-  return html`<table>
-    <thead><tr>${columns.map(({ heading, style }) => html`<th scope="col" class="${style}">${heading}</th>`)}</tr></thead>
-    <tbody>${rows.map((row) => html`<tr>${cells(row)}</tr>\n`)}</tbody>
-  </table>`;
 }

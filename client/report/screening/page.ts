@@ -1,22 +1,33 @@
 import type { Mention, ScreenMatch, ScreenReport, ScreenResult } from '../../screen/types.ts';
-import { renderPage, section } from '../html/frame.ts';
+import { type Column, renderPage, section, table } from '../html/frame.ts';
 import { html, type Markup } from '../html/markup.ts';
 import { someOf } from '../wording.ts';
 import { HOW_TO_READ, headline, labelOf, searched, similarNames, withVerdict } from './wording.ts';
 
 const MAX_SIMILAR = 10;
 
+const MATCH_COLUMNS: Column<{ result: ScreenResult; match: ScreenMatch }>[] = [
+  { heading: 'Organisation', cell: ({ result }) => organisation(result), style: 'lead' },
+  { heading: 'What the record says', cell: ({ match }) => html`${match.statement}<small>${reference(match)}</small>` },
+  {
+    heading: 'Matched by',
+    cell: ({ match: { basis, why } }) =>
+      html`${basis} ${why && html`<span class="tag">needs a look</span><small>${why}</small>`}`,
+  },
+];
+
+const SIMILAR_COLUMNS: Column<ScreenResult>[] = [
+  { heading: 'Organisation', cell: organisation, style: 'lead' },
+  { heading: 'Names in the records', cell: (result) => someOf(similarNames(result), MAX_SIMILAR) },
+];
+
 export function renderHtml(report: ScreenReport, list: string, warnings: string[]): string {
   const { results, caveats, notices } = report;
-  const matchRows = (needsReview: boolean): Markup[] =>
-    results.flatMap((result) =>
-      result.matches.filter((match) => match.needs_review === needsReview).map((match) => matchRow(result, match)),
-    );
-  const similarRows = results
-    .filter(({ similar }) => similar.length > 0)
-    .map((result) => html`<tr>${organisation(result)}<td>${someOf(similarNames(result), MAX_SIMILAR)}</td></tr>`);
+  const matched = results.flatMap((result) => result.matches.map((match) => ({ result, match })));
+  const sure = matched.filter(({ match }) => !match.needs_review);
+  const unsure = matched.filter(({ match }) => match.needs_review);
+  const similar = results.filter((result) => result.similar.length > 0);
   const notFound = withVerdict(report, 'not_found').map(labelOf);
-  const headings = ['Organisation', 'What the record says', 'Matched by'];
   return renderPage({
     kind: 'Screening',
     subject: list,
@@ -30,38 +41,22 @@ export function renderHtml(report: ScreenReport, list: string, warnings: string[
       ['None found', notFound.length, 'not known to be safe'],
     ],
     sections: [
-      tableSection('Named', 'The record has the same domain, or the same whole name.', headings, matchRows(false)),
-      tableSection('Needs a look', 'These records may be about other organisations.', headings, matchRows(true)),
-      tableSection(
-        'Similar names',
-        "Not matches: these only begin with the name, as a subsidiary's may.",
-        ['Organisation', 'Names in the records'],
-        similarRows,
-      ),
+      sure.length > 0 &&
+        section('Named', 'The record has the same domain, or the same whole name.', [table(MATCH_COLUMNS, sure)]),
+      unsure.length > 0 &&
+        section('Needs a look', 'These records may be about other organisations.', [table(MATCH_COLUMNS, unsure)]),
+      similar.length > 0 &&
+        section('Similar names', "Not matches: these only begin with the name, as a subsidiary's may.", [
+          table(SIMILAR_COLUMNS, similar),
+        ]),
       notFound.length > 0 && section('None found', notFound.join(' · '), []),
     ],
     notices,
   });
 }
 
-function tableSection(title: string, lead: string, headings: string[], rows: Markup[]): Markup | false {
-  const table = html`<table>
-    <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
-    <tbody>${rows}</tbody>
-  </table>`;
-  return rows.length > 0 && section(title, lead, [table]);
-}
-
 function organisation(result: ScreenResult): Markup {
-  return html`<td class="lead"><b>${labelOf(result)}</b>${result.name && result.domain && html`<small>${result.domain}</small>`}</td>`;
-}
-
-function matchRow(result: ScreenResult, match: ScreenMatch): Markup {
-  return html`<tr>
-    ${organisation(result)}
-    <td>${match.statement}<small>${reference(match)}</small></td>
-    <td>${match.basis} ${match.why && html`<span class="tag">needs a look</span><small>${match.why}</small>`}</td>
-  </tr>`;
+  return html`<b>${labelOf(result)}</b>${result.name && result.domain && html`<small>${result.domain}</small>`}`;
 }
 
 function reference({ id, url }: Mention): Markup | string {
