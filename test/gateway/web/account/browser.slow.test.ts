@@ -142,6 +142,8 @@ describeInBrowser('the account centre in Chromium', () => {
       const found = [...light.violations, ...dark.violations].map(({ id, nodes }) => `${id}: ${nodes[0]!.html}`);
       expect.soft(found, page.url()).toEqual([]);
       expect.soft(await page.evaluate('document.documentElement.scrollWidth'), page.url()).toBeLessThanOrEqual(360);
+      const headerHeight = await page.evaluate('document.querySelector(".top").offsetHeight');
+      expect.soft(headerHeight, `${page.url()} has its header on one line`).toBeLessThan(60);
     }
 
     for (const address of ['/', '/account/sign-up', '/account/forgot', resetLink, '/account/nothing'])
