@@ -27,6 +27,15 @@ export function facetNames<Name extends string>(names: readonly Name[]): Paramet
   );
 }
 
+const hints = z
+  .array(z.string())
+  .optional()
+  .describe('Only in an empty list that is likely a mistake: why it is empty.');
+
+export function hintedListOf<Item>(item: z.ZodType<Item>): z.ZodType<List<Item> & { hints?: string[] }> {
+  return listOf(item).extend({ hints });
+}
+
 export function facetedListOf<Item, Name extends string>(
   item: z.ZodType<Item>,
   names: readonly Name[],
@@ -36,6 +45,6 @@ export function facetedListOf<Item, Name extends string>(
     facets: (z.object(Object.fromEntries(counts)) as z.ZodType as z.ZodType<Facets<Name>>)
       .optional()
       .describe('The counts that `facets` asked for. A record with no value for a facet is not counted in it.'),
-    hints: z.array(z.string()).optional().describe('Only in an empty list that is likely a mistake: why it is empty.'),
+    hints,
   });
 }

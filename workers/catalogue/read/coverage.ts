@@ -1,7 +1,7 @@
 import { PACKAGE_FEED } from '../../../shared/contract/feeds/names.ts';
-import { COVERED_ECOSYSTEM } from '../index-keys.ts';
-import type { Store } from '../store/collections.ts';
-import { distinctValues } from './list-records.ts';
+import { COVERED_ECOSYSTEM, term } from '../index-keys.ts';
+import type { SourceDocument, Store } from '../store/collections.ts';
+import { distinctValues, hasRecords } from './list-records.ts';
 
 const SOURCE = 'osv';
 
@@ -11,9 +11,20 @@ export async function readCoveredEcosystems(store: Store): Promise<string[]> {
     distinctValues(store, PACKAGE_FEED, COVERED_ECOSYSTEM),
     store.sources.findOne({ _id: SOURCE }),
   ]);
-  // Earlier releases noted only a success of the whole source.
-  const loaded = state?.ecosystems ?? (state?.last_success_at ? held : []);
-  return held.filter((ecosystem) => loaded.includes(ecosystem));
+  return held.filter((ecosystem) => hasLoaded(state, ecosystem));
+}
+
+export async function isCovered(store: Store, ecosystem: string): Promise<boolean> {
+  const [isHeld, state] = await Promise.all([
+    hasRecords(store, PACKAGE_FEED, { anyOf: [[term(COVERED_ECOSYSTEM, ecosystem)]] }),
+    store.sources.findOne({ _id: SOURCE }),
+  ]);
+  return isHeld && hasLoaded(state, ecosystem);
+}
+
+/** Earlier releases noted only a success of the whole source. */
+function hasLoaded(state: SourceDocument | null, ecosystem: string): boolean {
+  return state?.ecosystems?.includes(ecosystem) ?? Boolean(state?.last_success_at);
 }
 
 /** Call it once all of these ecosystems' advisories are committed. */

@@ -4,6 +4,7 @@ import type { Canonical } from '../../../shared/envelope/canonical.ts';
 import { termsOf } from '../../catalogue/index-keys.ts';
 import { findIdByTerm, listRecords } from '../../catalogue/read/list-records.ts';
 import { getRecord, listData, pagingOf, type Queries, type QueryContext } from '../../query/route-query.ts';
+import { explainEmpty } from './hints.ts';
 import { ecosystemTerm, idTerm, LISTED, nameTerms, packageTerm } from './index-keys.ts';
 import { countSince } from './timeline.ts';
 
@@ -25,14 +26,14 @@ export const packageAdvisoryQueries: Queries<'listPackageAdvisories' | 'getPacka
   },
 };
 
-/** Null if the timeline is not ready, or a record of the page has changed since. */
+/** Null if the timeline is not ready or is empty, or a record of the page has changed since. */
 async function listFromTimeline(
   values: Filters,
   context: QueryContext,
   head: string | null,
 ): Promise<Canonical | null> {
   const entries = await context.packageTimeline(values.ecosystem?.map(ecosystemTerm) ?? [], head);
-  if (!entries) return null;
+  if (!entries?.length) return null;
   const paging = pagingOf(values);
   const total = values.since ? countSince(entries, Date.parse(values.since)) : entries.length;
   const page = entries.slice(paging.offset, Math.min(total, paging.offset + paging.limit));
@@ -49,7 +50,7 @@ async function listFromDatabase(values: Filters, { store }: QueryContext): Promi
   const given = [termsOf('cve', values.cve ?? []), packageTerms(values)].filter((terms) => terms.length > 0);
   const selection = { anyOf: given.length > 0 ? given : [[LISTED]], since: values.since };
   const { items, total } = await listRecords(store, PACKAGE_FEED, selection, paging.offset, paging.limit);
-  return listData(items, total, paging);
+  return listData(items, total, paging, { hints: total === 0 ? await explainEmpty(store, values) : undefined });
 }
 
 function packageTerms({ ecosystem, name }: Filters): string[] {

@@ -1,4 +1,4 @@
-import { listOf } from '../../envelope.ts';
+import { hintedListOf } from '../../facets.ts';
 import { anyOf, cveIds, paging, since, text } from '../../parameters.ts';
 import { defineRoute, type FeedContract } from '../../route.ts';
 import { DISTRIBUTIONS, findEcosystem, REGISTRIES } from './ecosystems.ts';
@@ -27,7 +27,7 @@ export const packageAdvisoryContract = {
         since: since('published_at'),
         ...paging,
       },
-      data: listOf(packageAdvisoryItem),
+      data: hintedListOf(packageAdvisoryItem),
       tag: 'Vulnerabilities',
       description:
         "From OSV.dev. Withdrawn advisories are left out. The status's `ecosystems` says which ones this service covers.",

@@ -61,6 +61,17 @@ describe('the routes', () => {
     expect(ecosystems).not.toContain('Debian');
   });
 
+  test.each([
+    ['ecosystem=suse', /not loaded the advisories of SUSE/],
+    ['ecosystem=debian:12&name=other', /not loaded the advisories of Debian/],
+    ['ecosystem=AlmaLinux:nine', /No advisory names the release "almalinux:nine"/],
+    ['ecosystem=pypi&name=other', /^$/],
+    ['name=other', /^$/],
+  ])('say whether an empty list for %s can be trusted', async (query, hint) => {
+    const { total, hints = [] } = await service.data(`${LIST}?${query}`);
+    expect([total, hints.join()]).toEqual([0, expect.stringMatching(hint)]);
+  });
+
   test('keep a withdrawn advisory readable, but out of the lists and of its CVE', async () => {
     const linked = async () => (await service.data(`/intel/cves/${CVE}`)).package_advisories;
     expect(await linked()).toEqual([ALSA, GHSA, PYSEC]);
