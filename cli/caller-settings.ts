@@ -4,7 +4,7 @@ import { keyNamedBy } from '../client/verify/endorsements.ts';
 import { parseEnvelope } from '../client/verify/parse-envelope.ts';
 import { parsePublicKey, type VerifyingKey } from '../client/verify/public-key.ts';
 import { verifyEnvelope } from '../client/verify/signature.ts';
-import { messageOf, refuse, ThreatsealError } from '../shared/errors.ts';
+import { messageOf, refuse } from '../shared/errors.ts';
 
 export interface CallerFlags {
   url?: string;
@@ -36,7 +36,7 @@ export function readPinnedKey(flags: CallerFlags, env = process.env): VerifyingK
   try {
     return parsePublicKey(given) ?? keyInText(existsSync(given) ? decodeText(readFileSync(given)).text : given);
   } catch (cause) {
-    throw new ThreatsealError('bad_input', `${name} must be ${FORMS}. ${messageOf(cause)}`, { cause });
+    refuse(`${name} must be ${FORMS}. ${messageOf(cause)}`, { cause });
   }
 }
 

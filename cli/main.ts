@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { parseEnv } from 'node:util';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { Command } from 'commander';
-import { hasCode, messageOf, ThreatsealError } from '../shared/errors.ts';
+import { hasCode, messageOf, refuse } from '../shared/errors.ts';
 import { optimiseLate } from './heap.ts';
 import { reportFailure } from './terminal/exit.ts';
 
@@ -57,7 +57,7 @@ function loadEnvFile(): void {
   } catch (cause) {
     // A folder named `.env` is usually a Python virtual environment.
     if (hasCode(cause, 'ENOENT', 'EISDIR')) return;
-    throw new ThreatsealError('bad_input', `Cannot read .env: ${messageOf(cause)}`, { cause });
+    refuse(`Cannot read .env: ${messageOf(cause)}`, { cause });
   }
   // Decode by the byte-order mark: Windows editors add one, and PowerShell writes UTF-16.
   const text = legacyHookDecode(bytes);

@@ -1,4 +1,4 @@
-import { ThreatsealError } from '../shared/errors.ts';
+import { refuse, ThreatsealError } from '../shared/errors.ts';
 import type { Context } from '../shared/server/process/context.ts';
 import { FAIL_FAST } from '../shared/server/stores/redis.ts';
 import { OVERLAY_SOURCES } from '../workers/catalogue/overlay.ts';
@@ -52,10 +52,10 @@ function choosePlans(plans: Plan[], name: string | undefined): Plan[] {
   const named = plans.find(({ source }) => source.name === name);
   const enabled = plans.filter((plan) => plan.enabled);
   if (named && !named.enabled) {
-    throw new ThreatsealError('bad_input', `${name} is off. THREATSEAL_SOURCES_ON=${name} turns it on.`);
+    refuse(`${name} is off. THREATSEAL_SOURCES_ON=${name} turns it on.`);
   }
-  if (named?.waitsBecause) throw new ThreatsealError('bad_input', `${name} is waiting, because ${named.waitsBecause}`);
-  if (enabled.length === 0) throw new ThreatsealError('bad_input', 'THREATSEAL_SOURCES_OFF turns every source off.');
+  if (named?.waitsBecause) refuse(`${name} is waiting, because ${named.waitsBecause}`);
+  if (enabled.length === 0) refuse('THREATSEAL_SOURCES_OFF turns every source off.');
   return named ? [named] : enabled.toSorted((a, b) => syncOrder(a) - syncOrder(b));
 }
 

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { createRequire } from 'node:module';
-import { ThreatsealError } from '../shared/errors.ts';
+import { refuse } from '../shared/errors.ts';
 
 const UNICODE = ['ascii', 'utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'utf-32', 'utf-32-le', 'utf-32-be'];
 
@@ -21,7 +21,7 @@ export function decodeText(bytes: Uint8Array, stated?: string): { text: string; 
     return { text: new TextDecoder().decode(bytes), encoding: 'utf-8' };
   const iconv: typeof import('iconv-lite') = load('iconv-lite');
   if (stated && !iconv.encodingExists(stated))
-    throw new ThreatsealError('bad_input', `"${stated}" is not an encoding, such as utf-8, windows-1251 or shift_jis.`);
+    refuse(`"${stated}" is not an encoding, such as utf-8, windows-1251 or shift_jis.`);
   const encoding = stated ?? detectEncoding(bytes, [...UNICODE, 'cp1252', 'cp1254']);
   return { text: iconv.decode(bytes, encoding), encoding };
 }

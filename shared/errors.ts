@@ -18,8 +18,8 @@ export function messageOf(error: unknown): string {
 }
 
 /** Throws `bad_input`. */
-export function refuse(message: string): never {
-  throw new ThreatsealError('bad_input', message);
+export function refuse(message: string, options?: ErrorOptions): never {
+  throw new ThreatsealError('bad_input', message, options);
 }
 
 /** Whether a system error has one of these codes, such as `ENOENT`. */

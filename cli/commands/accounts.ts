@@ -3,7 +3,7 @@ import { organisationsOf, roleIn } from '../../gateway/accounts/access.ts';
 import { isSignUpClosed, setDisabled, setSignUpClosed } from '../../gateway/accounts/accounts.ts';
 import { readAccountSettings } from '../../gateway/accounts/settings.ts';
 import { type Account, openStore, type Store } from '../../gateway/accounts/store.ts';
-import { ThreatsealError } from '../../shared/errors.ts';
+import { refuse } from '../../shared/errors.ts';
 import { DEFAULT_PORT, type Settings } from '../../shared/server/process/settings.ts';
 import { formatCount } from '../../shared/text.ts';
 import { findStack } from '../stack/stack-file.ts';
@@ -73,7 +73,7 @@ async function toggle({ store, json }: Run, given: string, isDisabled: boolean):
 
 async function resetLink({ store, settings, json }: Run, given: string): Promise<void> {
   const account = await requireAccount(store, given);
-  if (account.disabledAt) throw new ThreatsealError('bad_input', `${account.email} is disabled. Enable it first.`);
+  if (account.disabledAt) refuse(`${account.email} is disabled. Enable it first.`);
   // Loaded only here, as `threatseal --help` loads every command.
   const { openIdentity } = await import('../../gateway/accounts/auth.ts');
   const { createResetLink } = await import('../../gateway/accounts/passwords.ts');
@@ -86,7 +86,7 @@ async function resetLink({ store, settings, json }: Run, given: string): Promise
 async function signUp({ store, settings, json }: Run, wanted: string | undefined): Promise<void> {
   const isClosedBySetting = readAccountSettings(settings).isSignUpClosed;
   if (wanted === 'open' && isClosedBySetting)
-    throw new ThreatsealError('bad_input', 'The setting THREATSEAL_SIGN_UP keeps sign-up closed. Remove it first.');
+    refuse('The setting THREATSEAL_SIGN_UP keeps sign-up closed. Remove it first.');
   if (wanted) await setSignUpClosed(store, wanted === 'closed');
   const state = isClosedBySetting || (await isSignUpClosed(store)) ? 'closed' : 'open';
   if (json) printJson({ sign_up: state });
@@ -96,7 +96,7 @@ async function signUp({ store, settings, json }: Run, wanted: string | undefined
 async function requireAccount(store: Store, given: string): Promise<Account> {
   const account = await store.accounts.findOne({ $or: [{ _id: given }, { email: given.trim().toLowerCase() }] });
   if (account) return account;
-  throw new ThreatsealError('bad_input', `There is no account ${given}. \`threatseal accounts list\` shows them.`);
+  refuse(`There is no account ${given}. \`threatseal accounts list\` shows them.`);
 }
 
 async function describe(store: Store, { _id: id, email, createdAt, disabledAt }: Account): Promise<Description> {

@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import { Argument, type Command, Option } from 'commander';
 import { FEEDS, type Feed } from '../../shared/contract/feeds/names.ts';
-import { ThreatsealError } from '../../shared/errors.ts';
+import { refuse, ThreatsealError } from '../../shared/errors.ts';
 import { MAX_CELL_LENGTH } from '../../shared/spreadsheet.ts';
 import { counted, formatCount } from '../../shared/text.ts';
 import { chooseFormat, deliver } from '../terminal/deliver.ts';
@@ -36,7 +36,7 @@ export function declareExport(program: Command): void {
 async function exportFeed(feed: Feed, { mirror: dir, json, format, output }: Options): Promise<void> {
   const isCsv = chooseFormat(FORMATS, { json: json && (format ?? 'csv') === 'csv', format, output }) === 'csv';
   if (output !== undefined && output !== '-' && dirname(resolve(output)) === resolve(dir))
-    throw new ThreatsealError('bad_input', `--output ${output} is inside the mirror. Name a file elsewhere.`);
+    refuse(`--output ${output} is inside the mirror. Name a file elsewhere.`);
   const { openMirror } = await import('../../client/mirror/open.ts');
   const { renderFeedCsv } = await import('../../client/report/feed-csv.ts');
   const mirror = openMirror(dir);

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { PERMISSION_NAMES, PERMISSIONS, type Permission } from '../../shared/contract/permissions.ts';
-import { ThreatsealError } from '../../shared/errors.ts';
+import { refuse, ThreatsealError } from '../../shared/errors.ts';
 import { fold } from '../../shared/names/fold.ts';
 import type { Context } from '../../shared/server/process/context.ts';
 import {
@@ -86,7 +86,7 @@ async function revoke(context: Context, id: string, options: Reporting): Promise
       'That is a key, not its id. `threatseal keys list` shows each id beside the first characters of its key.',
     );
   const key = await revokeKey(await context.database(), id);
-  if (!key) throw new ThreatsealError('bad_input', `No key has the id ${id}. \`threatseal keys list\` shows the ids.`);
+  if (!key) refuse(`No key has the id ${id}. \`threatseal keys list\` shows the ids.`);
   if (options.json) printJson(describe(key));
   else console.log(`Revoked ${key._id}.`);
 }

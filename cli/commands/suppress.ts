@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
 import { FEEDS, type Feed } from '../../shared/contract/feeds/names.ts';
 import { readCveId } from '../../shared/cve-id.ts';
-import { messageOf, ThreatsealError } from '../../shared/errors.ts';
+import { messageOf, refuse } from '../../shared/errors.ts';
 import { publishHead } from '../../shared/server/cluster/head.ts';
 import type { Context } from '../../shared/server/process/context.ts';
 import { FAIL_FAST } from '../../shared/server/stores/redis.ts';
@@ -32,7 +32,7 @@ export function declareSuppress(program: Command): void {
     .option('--json', 'print the result as JSON')
     .action((feed: Feed | undefined, id: string | undefined, options: Options) => {
       if (options.list) return withContext('suppress', (context) => list(context, feed, options));
-      if (!feed || !id) throw new ThreatsealError('bad_input', 'Give a feed and an id, or --list.');
+      if (!feed || !id) refuse('Give a feed and an id, or --list.');
       return withContext('suppress', (context) => change(context, feed, id, options));
     });
 }

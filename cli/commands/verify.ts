@@ -5,7 +5,7 @@ import { verifySaved } from '../../client/verify/verify-saved.ts';
 import { countRecords } from '../../client/verify/verify-snapshot.ts';
 import type { SnapshotSummary } from '../../shared/contract/changes.ts';
 import type { Manifest } from '../../shared/contract/envelope.ts';
-import { messageOf, ThreatsealError } from '../../shared/errors.ts';
+import { messageOf, refuse } from '../../shared/errors.ts';
 import { formatCount } from '../../shared/text.ts';
 import { readPinnedKey } from '../caller-settings.ts';
 import { EXIT, exitStatusOf } from '../terminal/exit.ts';
@@ -31,7 +31,7 @@ export function declareVerify(program: Command): void {
 
 async function verify(file: string, options: Options): Promise<void> {
   const key = readPinnedKey(options);
-  if (!key) throw new ThreatsealError('bad_input', 'Give the key to trust in --public-key or THREATSEAL_PUBLIC_KEY.');
+  if (!key) refuse('Give the key to trust in --public-key or THREATSEAL_PUBLIC_KEY.');
   const name = file === '-' ? 'standard input' : file;
   try {
     reportVerified(await verifySaved(chunksOf(file), key), options);
@@ -45,7 +45,7 @@ async function* chunksOf(file: string): AsyncGenerator<Uint8Array> {
   try {
     yield* file === '-' ? process.stdin : createReadStream(file);
   } catch (cause) {
-    throw new ThreatsealError('bad_input', `Cannot read ${file}: ${messageOf(cause)}`, { cause });
+    refuse(`Cannot read ${file}: ${messageOf(cause)}`, { cause });
   }
 }
 

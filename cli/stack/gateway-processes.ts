@@ -2,7 +2,7 @@ import cluster, { type Worker } from 'node:cluster';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, ThreatsealError } from '../../shared/errors.ts';
+import { messageOf, refuse } from '../../shared/errors.ts';
 import { createLog } from '../../shared/server/process/log.ts';
 import { DEFAULT_PORT, type Settings } from '../../shared/server/process/settings.ts';
 import type { Readiness } from '../run-role.ts';
@@ -51,7 +51,7 @@ export async function runGatewayProcesses(settings: Settings): Promise<never> {
 async function findFreePort(host: string, wanted: number): Promise<number> {
   const probe = createServer();
   await once(probe.listen(wanted, host), 'listening').catch((cause) => {
-    throw new ThreatsealError('bad_input', `Cannot listen on ${host}:${wanted}: ${messageOf(cause)}.`, { cause });
+    refuse(`Cannot listen on ${host}:${wanted}: ${messageOf(cause)}.`, { cause });
   });
   const { port } = probe.address() as AddressInfo;
   await once(probe.close(), 'close');

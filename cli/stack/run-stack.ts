@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import getPort from 'get-port';
 import type { Db } from 'mongodb';
 import { BASE_PATH } from '../../shared/contract/routes.ts';
-import { messageOf, ThreatsealError } from '../../shared/errors.ts';
+import { messageOf, refuse, ThreatsealError } from '../../shared/errors.ts';
 import { createResources, type Resources } from '../../shared/server/process/resources.ts';
 import { DEFAULT_PORT, readSettings, type Settings } from '../../shared/server/process/settings.ts';
 import { createKey, hasAnyKey } from '../../shared/server/stores/api-keys.ts';
@@ -105,7 +105,7 @@ async function claimDataDir(dataDir: string): Promise<void> {
     );
   }
   await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch((cause) => {
-    throw new ThreatsealError('bad_input', `Cannot use THREATSEAL_DATA_DIR: ${messageOf(cause)}`, { cause });
+    refuse(`Cannot use THREATSEAL_DATA_DIR: ${messageOf(cause)}`, { cause });
   });
 }
 

@@ -28,7 +28,7 @@ type Records = Groups & { matched: CatalogueName[]; findings: Map<string, Findin
 
 const MAX_RECORDS_HELD = 6000;
 
-const BACKPORTS = "Upstream's versions were compared, so the distribution's backports were not seen.";
+export const BACKPORTS = "Upstream's versions were compared, so the distribution's backports were not seen.";
 const DOUBTS = {
   other_numbering: "The installed version is not in the numbering of the product's records.",
   no_patch_level: 'The installed version names a release, but not how far it has been patched.',

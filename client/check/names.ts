@@ -1,4 +1,4 @@
-import { words } from '../../shared/names/fold.ts';
+import { letters } from '../../shared/names/fold.ts';
 import { identifyProducts, type ProductName } from '../../shared/names/products/identify.ts';
 import { resolveVendor } from '../../shared/names/products/resolve.ts';
 import { productKey, tidy } from '../../shared/names/products/spelling.ts';
@@ -91,9 +91,9 @@ function createWholeProduct(index: ProductIndex): (name: ProductName) => Catalog
 }
 
 function letterPairs(name: string): Set<string> {
-  const letters = words(name).join('');
+  const text = letters(name);
   const pairs = new Set<string>();
-  for (let at = 0; at < letters.length; at++) pairs.add(letters.slice(at, at + 2));
+  for (let at = 0; at < text.length; at++) pairs.add(text.slice(at, at + 2));
   return pairs;
 }
 

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { z } from 'zod';
-import { messageOf, ThreatsealError } from '../../shared/errors.ts';
+import { messageOf, refuse } from '../../shared/errors.ts';
 import type { Acceptance, CheckReport, Finding } from '../check/types.ts';
 import { decodeText } from '../decode-text.ts';
 import { getOrInsert } from '../get-or-insert.ts';
@@ -82,6 +82,6 @@ async function readResults(path: string): Promise<Row[]> {
     throw new Error('it has no results in that form');
   } catch (cause) {
     const message = `Cannot read the baseline ${path}, which must be the output of \`check --json\`: ${messageOf(cause)}`;
-    throw new ThreatsealError('bad_input', message, { cause });
+    refuse(message, { cause });
   }
 }

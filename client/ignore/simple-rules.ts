@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { refuse } from '../../shared/errors.ts';
 import { isObject } from '../../shared/is-object.ts';
-import { words } from '../../shared/names/fold.ts';
+import { letters } from '../../shared/names/fold.ts';
 import { listOf, textOf } from '../inventory/parse-json.ts';
 import { quote } from '../inventory/reading.ts';
 import { DELIMITERS, splitLine, splitTable } from '../inventory/tables/split-table.ts';
@@ -78,14 +78,14 @@ function isHeader(cells: string[]): boolean {
 }
 
 function fieldOf(heading: string): Field | undefined {
-  const key = words(heading.replace(/\(.*\)/, '')).join('');
+  const key = letters(heading.replace(/\(.*\)/, ''));
   return FIELDS.find((field) => HEADINGS[field].some((one) => key === one || key === `${one}s`));
 }
 
 /** A misspelt heading is refused, because a rule without its host or expiry would cover more than was meant. */
 function readHeading(heading: string, where: string, warnings: string[]): Field | undefined {
   const field = fieldOf(heading);
-  const key = words(heading).join('');
+  const key = letters(heading);
   if (field || REMARKS.test(key)) return field;
   const near = FIELDS.find((one) =>
     HEADINGS[one].some((name) => name.length > 3 && (distance(name, key) <= 2 || key.includes(name))),

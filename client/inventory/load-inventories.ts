@@ -85,6 +85,6 @@ async function releaseOf(file: string): Promise<string | undefined> {
 function cannotRead(path: string): (cause: unknown) => never {
   return (cause) => {
     if (cause instanceof ThreatsealError) throw cause;
-    throw new ThreatsealError('bad_input', `Cannot read the inventory ${path}: ${messageOf(cause)}`, { cause });
+    refuse(`Cannot read the inventory ${path}: ${messageOf(cause)}`, { cause });
   };
 }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Records, SnapshotRecord } from '../../shared/contract/changes.ts';
 import type { Feed } from '../../shared/contract/feeds/names.ts';
-import { hasCode, ThreatsealError } from '../../shared/errors.ts';
+import { hasCode, refuse, ThreatsealError } from '../../shared/errors.ts';
 import type { Index } from './indexes/index-file.ts';
 import { joinSegments, type OpenSegments, openSegments } from './log/read-segments.ts';
 import { type Copy, copiesIn, findDamage, readState, type State } from './state.ts';
@@ -67,8 +67,7 @@ export function openCopy(
 /** A state's copies as one. It is as old as the oldest of them, and has the cursor of the first. */
 export function combine(dir: string, state: State | null): Copy {
   const [first, second] = copiesIn(state);
-  if (!first)
-    throw new ThreatsealError('bad_input', `There is no mirror in ${dir} yet. Run \`threatseal mirror ${dir}\` first.`);
+  if (!first) refuse(`There is no mirror in ${dir} yet. Run \`threatseal mirror ${dir}\` first.`);
   if (!second) return first;
   return {
     ...first,

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { SnapshotRecord } from '../../shared/contract/changes.ts';
 import type { Feed } from '../../shared/contract/feeds/names.ts';
 import { notice } from '../../shared/contract/feeds/notice.ts';
-import { hasCode, ThreatsealError } from '../../shared/errors.ts';
+import { hasCode, refuse, ThreatsealError } from '../../shared/errors.ts';
 import { syncFolder } from '../../shared/sync-folder.ts';
 
 const STATE_FILE = 'mirror.json';
@@ -67,7 +67,7 @@ export function readState(dir: string): State | null {
   }
   const parsed = state.safeParse(value);
   if (parsed.success) return parsed.data;
-  throw new ThreatsealError('bad_input', `${path} is damaged, or is not a Threatseal mirror's. Use an empty folder.`);
+  refuse(`${path} is damaged, or is not a Threatseal mirror's. Use an empty folder.`);
 }
 
 /** Commits a state: readers see the old one or the new one, never a mix. */
@@ -90,6 +90,6 @@ function readJson(path: string): unknown {
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
     if (error instanceof SyntaxError) return null;
-    throw new ThreatsealError('bad_input', `Cannot read ${path}: ${(error as Error).message}`, { cause: error });
+    refuse(`Cannot read ${path}: ${(error as Error).message}`, { cause: error });
   }
 }

@@ -1,7 +1,7 @@
-import { words } from '../../shared/names/fold.ts';
+import { letters } from '../../shared/names/fold.ts';
 import { list, pairs } from '../inventory/tables/headings.ts';
 
-const keyOf = (heading: string): string => words(heading.replace(/\s*[([].*/, '')).join('');
+const keyOf = (heading: string): string => letters(heading.replace(/\s*[([].*/, ''));
 
 const PARTIES =
   list(`organisation, organization, org, company, companies, supplier, vendor, third party, provider, partner,

@@ -1,4 +1,4 @@
-import { ThreatsealError } from '../../shared/errors.ts';
+import { refuse } from '../../shared/errors.ts';
 import { compareText } from '../../shared/text.ts';
 import { tidy } from '../inventory/tidy.ts';
 import { type Mirror, openMirror } from '../mirror/open.ts';
@@ -36,7 +36,7 @@ function startResult(organisation: Organisation, at: number): ScreenResult {
   if (domainsOf(result).length > 0) return result;
   if (!nameKey(name ?? '')) {
     const given = JSON.stringify(name ?? domain ?? '');
-    throw new ThreatsealError('bad_input', `Organisation ${at + 1} (${given}) has neither a name nor a public domain.`);
+    refuse(`Organisation ${at + 1} (${given}) has neither a name nor a public domain.`);
   }
   return domain ? { ...result, note: `"${domain}" is not a public domain, so only the name was searched.` } : result;
 }

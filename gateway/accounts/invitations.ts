@@ -1,4 +1,4 @@
-import { ThreatsealError } from '../../shared/errors.ts';
+import { refuse, ThreatsealError } from '../../shared/errors.ts';
 import { DAY_MS } from '../../shared/time.ts';
 import { actAs, requireRole, roleIn } from './access.ts';
 import type { Account, Invitation, Organisation, Store } from './store.ts';
@@ -45,15 +45,14 @@ export function cancelInvitation(store: Store, account: Account, organisationId:
     const organisation = await requireRole(tx, account, organisationId, 'owner');
     const filter = { _id: id, organisation_id: organisationId };
     const invitation = await tx.invitations.findOneAndUpdate(filter, { $unset: { hash: true } }, { session });
-    if (!invitation)
-      throw new ThreatsealError('bad_input', 'That invitation had ended already. Check below whether anyone joined.');
+    if (!invitation) refuse('That invitation had ended already. Check below whether anyone joined.');
     if (!invitation.used_by) return;
     const guest =
       roleIn(organisation, invitation.used_by) && (await tx.accounts.findOne({ _id: invitation.used_by }, { session }));
     const outcome = guest
       ? `${guest.email} has joined with it. You can remove them below.`
       : 'someone joined with it, and is no longer a member.';
-    throw new ThreatsealError('bad_input', `It is too late to cancel that invitation: ${outcome}`);
+    refuse(`It is too late to cancel that invitation: ${outcome}`);
   });
 }
 

@@ -1,5 +1,5 @@
 import { isAPIError } from 'better-auth/api';
-import { ThreatsealError } from '../../shared/errors.ts';
+import { refuse, ThreatsealError } from '../../shared/errors.ts';
 import { actAs } from './access.ts';
 import type { Identity } from './auth.ts';
 import type { MailSettings } from './settings.ts';
@@ -13,7 +13,7 @@ const EXPIRED_LINK = 'This link has expired or has been used. Ask for a new one.
 export async function requirePassword(identity: Identity, account: Account, password: string): Promise<void> {
   const stored = await identity.store.passwords.findOne({ userId: account._id });
   if (stored && (await identity.hashing.verify({ hash: stored.password, password }))) return;
-  throw new ThreatsealError('bad_input', 'Your current password is wrong.');
+  refuse('Your current password is wrong.');
 }
 
 /** Sets a new password, and revokes the account's sessions and reset links, all or nothing. */

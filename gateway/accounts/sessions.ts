@@ -1,5 +1,5 @@
 import { isAPIError } from 'better-auth/api';
-import { ThreatsealError } from '../../shared/errors.ts';
+import { refuse, ThreatsealError } from '../../shared/errors.ts';
 import { type Identity, PASSWORD_LENGTH } from './auth.ts';
 import type { Account } from './store.ts';
 import { digest, newToken } from './tokens.ts';
@@ -12,7 +12,7 @@ export async function signUp(identity: Identity, email: string, password: string
   } catch (cause) {
     if (!isAPIError(cause)) throw cause;
     if (await identity.store.accounts.findOne({ email }))
-      throw new ThreatsealError('bad_input', 'That address has an account already. Sign in instead.');
+      refuse('That address has an account already. Sign in instead.');
     throw new ThreatsealError('unavailable', 'The account could not be stored.', { cause });
   }
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { PERMISSIONS, type Permission } from '../../shared/contract/permissions.ts';
-import { ThreatsealError } from '../../shared/errors.ts';
+import { refuse } from '../../shared/errors.ts';
 import { PASSWORD_LENGTH } from '../accounts/auth.ts';
 import { KEYS_PATH, type Visit } from './visit.ts';
 
@@ -19,22 +19,21 @@ export function field(visit: Visit, name: string): string {
 export function readEmail(visit: Visit): string {
   const email = field(visit, 'email').trim().toLowerCase();
   if (emailAddress.safeParse(email).success) return email;
-  throw new ThreatsealError('bad_input', 'Enter an e-mail address such as you@example.com.');
+  refuse('Enter an e-mail address such as you@example.com.');
 }
 
 export function readNewPassword(visit: Visit): string {
   const { min, max } = PASSWORD_LENGTH;
   const password = field(visit, 'password');
   if (password.length >= min && password.length <= max) return password;
-  throw new ThreatsealError('bad_input', `A password needs ${min} to ${max} characters.`);
+  refuse(`A password needs ${min} to ${max} characters.`);
 }
 
 export function readName(visit: Visit): string {
   const name = field(visit, 'name').trim();
   if (!VISIBLE.test(name) || name.length > MAX_NAME_LENGTH)
-    throw new ThreatsealError('bad_input', `A name needs 1 to ${MAX_NAME_LENGTH} characters, and cannot be blank.`);
-  if (/[\p{Cc}\u202a-\u202e\u2066-\u2069]/u.test(name))
-    throw new ThreatsealError('bad_input', 'A name cannot hold control characters.');
+    refuse(`A name needs 1 to ${MAX_NAME_LENGTH} characters, and cannot be blank.`);
+  if (/[\p{Cc}\u202a-\u202e\u2066-\u2069]/u.test(name)) refuse('A name cannot hold control characters.');
   return name;
 }
 
@@ -42,13 +41,13 @@ export function readClasses(visit: Visit): Permission[] {
   const given = new Set(visit.var.form.getAll('classes'));
   const classes = PERMISSIONS.filter((permission) => given.has(permission));
   if (classes.length > 0 && classes.length === given.size) return classes;
-  throw new ThreatsealError('bad_input', 'Choose at least one of the listed permission classes.');
+  refuse('Choose at least one of the listed permission classes.');
 }
 
 export function readFormId(visit: Visit): string {
   const formId = field(visit, 'form_id');
   if (/^form_[0-9a-f]{16}$/.test(formId)) return formId;
-  throw new ThreatsealError('bad_input', 'The form was incomplete. Send it again.');
+  refuse('The form was incomplete. Send it again.');
 }
 
 /** Where to go after signing in: only ever one of our own pages. */

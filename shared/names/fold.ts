@@ -23,3 +23,8 @@ export function fold(text: string): string {
 export function words(text: string): string[] {
   return fold(text).match(WORD) ?? [];
 }
+
+/** The folded words of a text, run together. */
+export function letters(text: string): string {
+  return words(text).join('');
+}

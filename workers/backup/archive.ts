@@ -6,7 +6,7 @@ import { pipeline as pipe } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { BSON, type Db, type Document, type IndexDescription } from 'mongodb';
-import { hasCode, messageOf, ThreatsealError } from '../../shared/errors.ts';
+import { hasCode, messageOf, refuse, ThreatsealError } from '../../shared/errors.ts';
 
 /** Collections that a restore is still loading. */
 export const STAGING_PREFIX = 'restoring.';
@@ -40,7 +40,7 @@ export async function collectionNames(db: Db): Promise<string[]> {
 
 /** The file appears only once it is whole. */
 export async function writeArchive(path: string, frames: AsyncIterable<Frame>): Promise<void> {
-  if (existsSync(path)) throw new ThreatsealError('bad_input', `${path} exists, and a backup never replaces a file.`);
+  if (existsSync(path)) refuse(`${path} exists, and a backup never replaces a file.`);
   const draft = `${path}.threatseal-${process.pid}@${hostname()}.partial`;
   try {
     await removeAbandonedDrafts(dirname(path));
@@ -49,7 +49,7 @@ export async function writeArchive(path: string, frames: AsyncIterable<Frame>): 
   } catch (cause) {
     await rm(draft, { force: true });
     if (!(cause instanceof Error && 'syscall' in cause)) throw cause;
-    throw new ThreatsealError('bad_input', `Cannot write ${path}: ${cause.message}`, { cause });
+    refuse(`Cannot write ${path}: ${cause.message}`, { cause });
   }
 }
 

@@ -1,3 +1,4 @@
+import { formatCount } from '../../shared/text.ts';
 import type { Outcome } from '../catalogue/write/write-records.ts';
 
 export interface Counts {
@@ -51,7 +52,7 @@ export function describeCounts(counts: Counts, style: 'brief' | 'full' = 'brief'
   const shown = KINDS.filter((kind) => counts[kind] > 0 || (isFull && USUAL_KINDS.includes(kind)));
   const parts = shown.map((kind) => {
     const note = (isFull && NOTES[kind]) || '';
-    return `${counts[kind].toLocaleString('en-US')} ${kind}${note}`;
+    return `${formatCount(counts[kind])} ${kind}${note}`;
   });
   return parts.join(', ') || 'nothing new';
 }

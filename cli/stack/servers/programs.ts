@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, readlink, rm, stat, symlink } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
 import which from 'which';
-import { hasCode, ThreatsealError } from '../../../shared/errors.ts';
+import { hasCode, refuse, ThreatsealError } from '../../../shared/errors.ts';
 import { cacheFolder } from '../../../shared/server/process/cache-folder.ts';
 import { DAY_MS } from '../../../shared/time.ts';
 import { adviseMicromamba, adviseRedis } from './install-advice.ts';
@@ -47,7 +47,7 @@ async function installPrograms(
   // Redis's makers publish no build to download.
   if (!installer && names.includes('redis-server')) {
     const message = `Cannot find redis-server. ${adviseRedis(env)}\nTo serve from your own Redis, set REDIS_URL.`;
-    throw new ThreatsealError('bad_input', message);
+    refuse(message);
   }
   const attempt = `install-${randomUUID().slice(0, 8)}`;
   const origin = installer ? `conda-forge with ${basename(installer)}` : "its makers' site";

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { messageOf, ThreatsealError } from '../../../shared/errors.ts';
+import { messageOf, refuse } from '../../../shared/errors.ts';
 import { type Mapping, mappingSchema } from '../../../shared/names/installed/mappings.ts';
 import { decodeText } from '../../decode-text.ts';
 
@@ -8,7 +8,7 @@ const COMMENT = /^(?:#|\/\/)/;
 /** Reads a user's mappings: a JSON array like the curated tables, or one JSON object a line. */
 export async function readNames(path: string): Promise<Mapping[]> {
   const bytes = await readFile(path).catch((cause) => {
-    throw new ThreatsealError('bad_input', `Cannot read the names file ${path}: ${messageOf(cause)}`, { cause });
+    refuse(`Cannot read the names file ${path}: ${messageOf(cause)}`, { cause });
   });
   const { text } = decodeText(bytes);
   const lines = text.split(/\r\n?|\n/).map((line) => (COMMENT.test(line.trim()) ? '' : line.trim()));
@@ -26,7 +26,7 @@ function parseJson(text: string, place: string): unknown {
   try {
     return JSON.parse(text);
   } catch (cause) {
-    throw new ThreatsealError('bad_input', `${place} is not JSON: ${messageOf(cause)}`, { cause });
+    refuse(`${place} is not JSON: ${messageOf(cause)}`, { cause });
   }
 }
 
@@ -34,5 +34,5 @@ function parseMapping(entry: unknown, place: string): Mapping {
   const { data, error } = mappingSchema.safeParse(entry);
   if (data) return data;
   const faults = error.issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));
-  throw new ThreatsealError('bad_input', `${place} is not a mapping: ${faults.join('; ')}`);
+  refuse(`${place} is not a mapping: ${faults.join('; ')}`);
 }

@@ -1,4 +1,4 @@
-import { words } from '../../../shared/names/fold.ts';
+import { letters } from '../../../shared/names/fold.ts';
 import { findCurated } from '../../../shared/names/products/curated.ts';
 import { resolveVendor } from '../../../shared/names/products/resolve.ts';
 import { exactQueryTerms } from '../../../shared/names/products/terms.ts';
@@ -24,8 +24,6 @@ const UPSTREAMS = new Set(['gnu', 'gnome', 'kde', 'apache', 'freedesktop', 'xorg
 const CODE_HOST = /^(?:github\.com|gitlab\.com|bitbucket\.org)\/|^(?:io|com)\.github\./;
 /** Artifacts that carry a project's name but not its version numbers. */
 const NUMBERED_APART = /driver|connector|jdbc|native|plugin|client|api\b|sdk|incubator|spec/;
-
-const letters = (name: string): string => words(name).join('');
 
 /** Finds a package's upstream product. A bare name alone never makes a match sure. */
 export function matchPackage(context: MatchContext, pkg: Package, version: string | null): Identity | null {

@@ -24,7 +24,7 @@ const WHY: Partial<Record<UnknownReason, string>> = {
   undecided: 'The advisory is about an earlier version or another stream, and does not clear this one.',
 };
 
-/** A bulletin that mends several CVEs is in the flaw of each. Aliases join only advisories that name no CVE. */
+/** A bulletin that fixes several CVEs is in the flaw of each. Aliases join only advisories that name no CVE. */
 export function groupByFlaw(hits: ClaimHit[]): Flaw[] {
   const byId = new Map<string, ClaimHit[]>();
   const add = (id: string, hit: ClaimHit): unknown => getOrInsert(byId, id, () => []).push(hit);

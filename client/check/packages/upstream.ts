@@ -1,10 +1,10 @@
 import type { PackageIndex } from '../../mirror/indexes/packages/read.ts';
+import { BACKPORTS } from '../match.ts';
 import type { CheckResult, Finding } from '../types.ts';
 import { comparePackageUrgency } from './flaws.ts';
 import type { Question } from './questions.ts';
 import { isBuiltByDistribution, type Library, type SystemPackage } from './read-package.ts';
 
-const BACKPORTS = "Upstream's versions were compared, so the distribution's backports were not seen.";
 const UNLISTED =
   "The upstream version is affected, and the release's advisories do not mention the flaw. Backports were not seen.";
 

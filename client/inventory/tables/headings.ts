@@ -1,4 +1,4 @@
-import { words } from '../../../shared/names/fold.ts';
+import { letters } from '../../../shared/names/fold.ts';
 
 export const FIELDS = ['vendor', 'product', 'version', 'cpe', 'purl'] as const;
 export type Field = (typeof FIELDS)[number];
@@ -55,8 +55,6 @@ const HEADINGS: Record<Field, string[][]> = {
   purl: [list('purl, package url')],
 };
 
-const keyOf = (heading: string): string => words(heading).join('');
-
 const HOSTS =
   list(`host, device, computer, machine, asset, endpoint, server, system, agent, node, workstation, pc, rechner,
   gerät, ordinateur, poste, equipo, dispositivo, cihaz, bilgisayar, sunucu`);
@@ -67,14 +65,14 @@ const DETAIL_HEADINGS: Record<Detail, string[]> = {
     ...list('fqdn, dns name, netbios name, netbios name0, ps computer name, host identifier'),
     ...HOSTS,
     ...list('hosts, devices, computers, ip address, ip, agent id, device id, asset id, asset tag'),
-  ].map(keyOf),
-  format: list('format, package type, package format, package manager, ecosystem, type, source').map(keyOf),
-  upstream: list('source package, source name, source rpm, source').map(keyOf),
+  ].map(letters),
+  format: list('format, package type, package format, package manager, ecosystem, type, source').map(letters),
+  upstream: list('source package, source name, source rpm, source').map(letters),
 };
 
 /** The column of the most specific heading for a detail, or -1. */
 export function detailColumn(detail: Detail, headings: string[]): number {
-  const keys = headings.map(keyOf);
+  const keys = headings.map(letters);
   const heading = DETAIL_HEADINGS[detail].find((key) => keys.includes(key));
   return heading === undefined ? -1 : keys.indexOf(heading);
 }
@@ -82,17 +80,17 @@ export function detailColumn(detail: Detail, headings: string[]): number {
 const MEANINGS = new Map<string, { field: Field; rank: number }>();
 for (const field of FIELDS) {
   for (const [rank, headings] of HEADINGS[field].entries()) {
-    for (const key of headings.map(keyOf)) if (!MEANINGS.has(key)) MEANINGS.set(key, { field, rank });
+    for (const key of headings.map(letters)) if (!MEANINGS.has(key)) MEANINGS.set(key, { field, rank });
   }
 }
 
 /** What a heading names, whatever its case, accents and separators. A lower rank is more specific. */
 export function meaningOf(heading: string): { field: Field; rank: number } | null {
-  const whole = MEANINGS.get(keyOf(heading));
+  const whole = MEANINGS.get(letters(heading));
   if (whole) return whole;
   // Configuration Manager ends its column names in 0; people add remarks in brackets, and synonyms after a slash.
   const parts = heading.replace(/\s[([].*|(?<=[a-z])0$/i, '').split('/');
-  const [first, ...synonyms] = parts.map((part) => MEANINGS.get(keyOf(part)));
+  const [first, ...synonyms] = parts.map((part) => MEANINGS.get(letters(part)));
   if (!first || synonyms.some((synonym) => synonym?.field !== first.field)) return null;
   return { field: first.field, rank: first.rank + 0.5 };
 }

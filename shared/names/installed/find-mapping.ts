@@ -1,5 +1,5 @@
 import { memoise } from '../../memoise.ts';
-import { words } from '../fold.ts';
+import { letters } from '../fold.ts';
 import { identifyProducts } from '../products/identify.ts';
 import { resolveVendor } from '../products/resolve.ts';
 import { vendorPrefixLength } from '../products/spelling.ts';
@@ -24,7 +24,6 @@ export interface MappingFinder {
 
 const RECENT_NAMES = 5000;
 const ANY = '*';
-const letters = (name: string): string => words(name).join('');
 const vendorKeyOf = (name: string | null): string => resolveVendor(name ?? '')?.key ?? '';
 
 /** Looks up mappings. The first that fits wins. */

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import legalForms from '../data/legal-forms.json' with { type: 'json' };
-import { words } from '../fold.ts';
+import { letters, words } from '../fold.ts';
 
 const LEGAL_FORMS = Object.values(z.record(z.string(), z.array(z.string())).parse(legalForms)).flat();
 /** Dots and spaces inside a legal form are ignored. */
-const FORMS = new Set(LEGAL_FORMS.map((form) => words(form).join('')));
+const FORMS = new Set(LEGAL_FORMS.map(letters));
 const LONGEST_FORM_IN_WORDS = 8;
 const CONJUNCTIONS = new Set(['and', 'und', 've']);
 /** "Harbour Spa" is a spa, where "Harbour S.p.A." and "Harbour SpA" are companies named Harbour. */

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { collectDefaultMetrics, Registry } from 'prom-client';
-import { messageOf, ThreatsealError } from '../../errors.ts';
+import { messageOf, refuse } from '../../errors.ts';
 import { withDeadline } from '../stores/mongo.ts';
 import type { Log } from './log.ts';
 
@@ -81,7 +81,7 @@ export async function serveMonitor(
     return response.writeHead(status, { 'Content-Type': 'application/json' }).end(body);
   });
   await once(server.listen(port, host), 'listening').catch((cause) => {
-    throw new ThreatsealError('bad_input', `Cannot listen on THREATSEAL_METRICS_PORT: ${messageOf(cause)}`, { cause });
+    refuse(`Cannot listen on THREATSEAL_METRICS_PORT: ${messageOf(cause)}`, { cause });
   });
   return { port: (server.address() as AddressInfo).port, close: () => server.close().closeAllConnections() };
 }

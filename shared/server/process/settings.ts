@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import proxyAddr from 'proxy-addr';
 import { z } from 'zod';
-import { ThreatsealError } from '../../errors.ts';
+import { refuse } from '../../errors.ts';
 
 export function wholeNumber(min: number, max: number): z.ZodType<number, string> {
   const expected = `must be a whole number from ${min} to ${max}`;
@@ -108,7 +108,7 @@ export function readEnvironment<Values>(schema: z.ZodType<Values>, env: NodeJS.P
   const result = schema.safeParse(Object.fromEntries(given));
   if (result.success) return result.data;
   const faults = result.error.issues.map((issue) => `The setting ${issue.path.join('.')} ${issue.message}.`);
-  throw new ThreatsealError('bad_input', faults.join('\n'));
+  refuse(faults.join('\n'));
 }
 
 /** Whether a peer is one of our own proxies. `hop` is 0 for the nearest. */

@@ -1,4 +1,4 @@
-import { ThreatsealError } from '../../errors.ts';
+import { refuse } from '../../errors.ts';
 
 /** What `REDIS_URL` says, when it names several nodes. ioredis reads the URL of a single one itself. */
 export interface RedisNodes {
@@ -50,7 +50,7 @@ export function readRedisNodes(url: string): RedisNodes | null {
       ...Object.fromEntries(searchParams),
     };
   } catch {
-    throw new ThreatsealError('bad_input', `The setting REDIS_URL must have the form ${form.usage}`);
+    refuse(`The setting REDIS_URL must have the form ${form.usage}`);
   }
 }
 

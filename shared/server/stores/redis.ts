@@ -1,5 +1,5 @@
 import { Cluster, type Redis, type RedisOptions } from 'ioredis';
-import { messageOf, ThreatsealError } from '../../errors.ts';
+import { messageOf, refuse, ThreatsealError } from '../../errors.ts';
 import { type Log, outageReporter } from '../process/log.ts';
 import { createRedisClient } from './redis-clients.ts';
 
@@ -87,7 +87,7 @@ async function requireUsable(redis: Redis): Promise<void> {
     // Any other fault may pass, and callers handle it as an outage.
     if (!advice) return;
     redis.disconnect();
-    throw new ThreatsealError('bad_input', advice.say(messageOf(cause)), { cause });
+    refuse(advice.say(messageOf(cause)), { cause });
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Feed } from '../../../shared/contract/feeds/names.ts';
-import { ThreatsealError } from '../../../shared/errors.ts';
+import { refuse } from '../../../shared/errors.ts';
 import type { Head } from '../../../shared/server/cluster/head.ts';
 import { withdrawSnapshotsBefore } from '../../../shared/server/stores/snapshot-store.ts';
 import { type RecordRef, SUPPRESSION_SOURCE } from '../feed-model.ts';
@@ -22,7 +22,7 @@ export function suppress(store: Catalogue, feed: Feed, id: string): Promise<Chan
   return changeRecord(store, feed, id, async (transaction, key) => {
     const isLive = await store.records.findOne({ _id: key, hash: { $ne: null } }, { session: transaction.session });
     if (!isLive && (await marksOn(transaction, key)).length > 0) return;
-    if (!isLive) throw new ThreatsealError('bad_input', `There is no record ${id} in ${feed}.`);
+    if (!isLive) refuse(`There is no record ${id} in ${feed}.`);
     // Each id behind the record is marked, so that none returns if an edit splits the record.
     const sets = await loadCluster(transaction, key);
     const marks = [...sets.keys()].map((member) => ({
@@ -42,7 +42,7 @@ export function suppress(store: Catalogue, feed: Feed, id: string): Promise<Chan
 export function unsuppress(store: Catalogue, feed: Feed, id: string): Promise<Changed> {
   return changeRecord(store, feed, id, async (transaction, key) => {
     const keys = await marksOn(transaction, key);
-    if (keys.length === 0) throw new ThreatsealError('bad_input', `${id} in ${feed} is not suppressed.`);
+    if (keys.length === 0) refuse(`${id} in ${feed} is not suppressed.`);
     await store.facts.deleteMany(
       { record: { $in: keys }, source: SUPPRESSION_SOURCE },
       { session: transaction.session },

@@ -1,6 +1,6 @@
 import type { EventType } from '../../../shared/contract/events.ts';
 import type { AffectedProduct, Cve, Epss } from '../../../shared/contract/feeds/cves/schema.ts';
-import { words } from '../../../shared/names/fold.ts';
+import { letters, words } from '../../../shared/names/fold.ts';
 import type { RecordEvent } from '../../catalogue/feed-model.ts';
 
 const EPSS_THRESHOLDS = [0.1, 0.5];
@@ -47,7 +47,7 @@ function onlyIn(one: Cve, other: Cve): string | null {
 
 /** Case, punctuation, a repeated word and the order of alternatives are wording. */
 function claimOf({ vendor, product, versionRange }: AffectedProduct): string {
-  const isOwnVendor = words(vendor ?? '').join('') === words(product).join('');
+  const isOwnVendor = letters(vendor ?? '') === letters(product);
   const name = [...new Set(words(isOwnVendor ? product : `${vendor ?? ''} ${product}`))].join('');
   return `${name} ${versionRange?.split(' || ').sort().join() ?? ''}`;
 }

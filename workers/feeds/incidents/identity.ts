@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { fold, words } from '../../../shared/names/fold.ts';
+import { fold, letters, words } from '../../../shared/names/fold.ts';
 import { companyKey } from '../../../shared/names/organisations/company.ts';
 import { ownLabel, registrableDomain } from '../../../shared/names/organisations/domain.ts';
 import { distinctKey, isMasked } from '../../../shared/names/organisations/victim-name.ts';
@@ -64,7 +64,7 @@ function victimKey({ victim, titleDomain, titleCountry, discoveredAt }: LeakPost
 
 /** The fewer letters a masked name shows, the closer in time two posts must be to count as one. */
 function maskKey(victim: string, discoveredAt: string): string {
-  const shown = words(victim.replace(/redacted|undisclosed|\.\w{2,3}$/gi, '')).join('').length;
+  const shown = letters(victim.replace(/redacted|undisclosed|\.\w{2,3}$/gi, '')).length;
   if (shown >= LETTERS_THAT_TELL_MASKS_APART) return fold(victim);
   return `${fold(victim)} ${shown > 0 ? discoveredAt.slice(0, 10) : discoveredAt}`;
 }

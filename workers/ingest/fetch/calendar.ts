@@ -19,3 +19,8 @@ export function dayOf(time: string): string {
 export function addDays(time: string, days: number): string {
   return dayOf(new Date(Date.parse(time) + days * DAY_MS).toISOString());
 }
+
+/** Also true if there is no `since`, or if it is far ahead, having been saved while the clock was wrong. */
+export function hasPassed(spanMs: number, since: string | null | undefined, now: Date): boolean {
+  return !(Math.abs(now.getTime() - Date.parse(since ?? '')) < spanMs);
+}

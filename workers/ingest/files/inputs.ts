@@ -12,7 +12,7 @@ type Options = Pick<UnpackRules, 'maxUnpackedBytes' | 'onBroken'>;
 /** For each file on disk. The whole CVE List is about a tenth of this. */
 const DEFAULT_LIMITS = { maxUnpackedBytes: 32 * 2 ** 30 };
 const METADATA_PATH = /(^|\/)(\.git|__MACOSX|\.DS_Store|\._[^/]*)(\/|$)/;
-const ARCHIVE_NAME = /\.(tar|tgz|zip)$/i;
+export const ARCHIVE_NAME = /\.(tar|tgz|zip)$/i;
 
 /**
  * Every plain file at, below or packed within `paths`. A file's bytes must be read before the next file is asked for.

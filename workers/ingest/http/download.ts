@@ -5,6 +5,7 @@ import type { Spool } from '../../spool.ts';
 import type { Download, DownloadOptions } from '../fetch/fetcher.ts';
 import { badFile, describeSize } from '../files/bad-file.ts';
 import { type Bytes, gunzip, peek } from '../files/bytes.ts';
+import { ARCHIVE_NAME } from '../files/inputs.ts';
 import { readJson } from '../files/json.ts';
 import { readText } from '../files/text.ts';
 import { unpack } from '../files/unpack.ts';
@@ -44,7 +45,7 @@ export function toDownload({ url, status, body, options }: Received, session: Ht
   const { source } = session.plan;
   // What upstream serves now outranks any earlier copy, whatever its Last-Modified says.
   const outer = { name: nameOf(url), modifiedAt: Date.now() };
-  const wants = (path: string): boolean => /\.(tar|tgz|zip)$/i.test(path) || source.accepts(path);
+  const wants = (path: string): boolean => ARCHIVE_NAME.test(path) || source.accepts(path);
   const rules = {
     wants: (path: string) => wants(path.replace(/\.gz$/i, '')),
     maxUnpackedBytes: options.maxUnpackedBytes,

@@ -3,6 +3,7 @@ import { ThreatsealError } from '../../../shared/errors.ts';
 import { compareText } from '../../../shared/text.ts';
 import { DAY_MS, readIsoTime } from '../../../shared/time.ts';
 import { publishersId } from '../../feeds/advisories/fact.ts';
+import { hasPassed } from '../../ingest/fetch/calendar.ts';
 import type { DownloadOptions, Fetcher, Run } from '../../ingest/fetch/fetcher.ts';
 import { addressList, optionalAddress } from '../../ingest/fetch/setting.ts';
 import { type IndexEntry, readChanges, readProviderIndexes, readRolieFeed } from './listings.ts';
@@ -65,8 +66,7 @@ export function archiveOf({ providers, archiveUrl }: Settings): string | undefin
 
 async function loadArchiveIfDue(run: CsafRun, state: State): Promise<void> {
   const url = archiveOf(run.settings);
-  const ageMs = Math.abs(run.startedAt.getTime() - Date.parse(state.archive?.loadedAt ?? ''));
-  if (!url || ageMs < ARCHIVE_EVERY_MS) return;
+  if (!url || !hasPassed(ARCHIVE_EVERY_MS, state.archive?.loadedAt, run.startedAt)) return;
   run.progress('the archive');
   const revisions: string[] = [];
   const archive = await run.download(url, ARCHIVE_LIMITS);

@@ -1,4 +1,6 @@
 import { ThreatsealError } from '../../../shared/errors.ts';
+import { DAY_MS } from '../../../shared/time.ts';
+import { hasPassed } from '../../ingest/fetch/calendar.ts';
 import type { Fetcher } from '../../ingest/fetch/fetcher.ts';
 import { address, below } from '../../ingest/fetch/setting.ts';
 import { type CveListRun, changesAfter, fetchChanges, retryPending, type Settings, type State } from './changes.ts';
@@ -6,7 +8,7 @@ import { readDeltaLog } from './delta-log.ts';
 
 const HOUR_MS = 3_600_000;
 /** The delta log has been known to miss changes, so the archive is reloaded regularly. */
-const RECONCILE_EVERY_MS = 7 * 24 * HOUR_MS;
+const RECONCILE_EVERY_MS = 7 * DAY_MS;
 /** The archive is large, so one that failed or did not help is not requested at every run. */
 const RELOAD_PAUSE_MS = 6 * HOUR_MS;
 /** Above this, one archive costs upstream less than a request for each record. */
@@ -33,7 +35,7 @@ export const fetcher: Fetcher<Settings, State> = {
     const pendingBefore = new Set(state.pending.map(({ id }) => id));
     const isReachable = await run.attempt('The delta log', () => followLog(run, state));
     if (isReachable) await run.attempt('Late records', () => retryPending(run, state, pendingBefore));
-    if (state.gapUntil || hasPassed(RECONCILE_EVERY_MS, state.reloadedAt, run)) await reload(run, state);
+    if (state.gapUntil || hasPassed(RECONCILE_EVERY_MS, state.reloadedAt, run.startedAt)) await reload(run, state);
     reportOverdue(run, state);
   },
 };
@@ -66,7 +68,7 @@ async function followLog(run: CveListRun, state: State): Promise<void> {
 }
 
 async function reload(run: CveListRun, state: State): Promise<void> {
-  if (!hasPassed(RELOAD_PAUSE_MS, state.reloadTriedAt, run)) return;
+  if (!hasPassed(RELOAD_PAUSE_MS, state.reloadTriedAt, run.startedAt)) return;
   const now = run.startedAt.toISOString();
   await run.attempt('The archive', async () => {
     const position = await loadArchive(run);
@@ -87,13 +89,8 @@ function reportOverdue(run: CveListRun, { gapUntil, pending }: State): void {
       `Changes before ${gapUntil} may be missing: the delta log starts there, and no archive as new has loaded yet.`,
     );
   }
-  const [first, ...others] = pending.filter(({ since }) => hasPassed(OVERDUE_AFTER_MS, since, run));
+  const [first, ...others] = pending.filter(({ since }) => hasPassed(OVERDUE_AFTER_MS, since, run.startedAt));
   if (!first) return;
   const subject = others.length > 0 ? `${first.id} (and ${others.length} more)` : first.id;
   run.warn(`${subject} is out of date and will be tried again: ${first.problem}`);
-}
-
-/** Also true for a time far ahead, saved while the clock was wrong. */
-function hasPassed(spanMs: number, since: string, run: CveListRun): boolean {
-  return Math.abs(run.startedAt.getTime() - Date.parse(since)) >= spanMs;
 }

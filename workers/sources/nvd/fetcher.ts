@@ -1,5 +1,6 @@
 import { messageOf } from '../../../shared/errors.ts';
 import { DAY_MS, readIsoTime } from '../../../shared/time.ts';
+import { hasPassed } from '../../ingest/fetch/calendar.ts';
 import type { Download, Fetcher, Run } from '../../ingest/fetch/fetcher.ts';
 import { address, below } from '../../ingest/fetch/setting.ts';
 import { SAMPLE_BYTES, wrongFile } from '../../ingest/files/bad-file.ts';
@@ -55,7 +56,7 @@ async function unlessMissing<Result>(run: NvdRun, work: Promise<Result>): Promis
 }
 
 function isComparisonDue({ loaded, comparedAt }: State, modified: FeedMeta | null, now: Date): boolean {
-  if (!comparedAt || Math.abs(now.getTime() - Date.parse(comparedAt)) >= COMPARE_EVERY_MS) return true;
+  if (!comparedAt || hasPassed(COMPARE_EVERY_MS, comparedAt, now)) return true;
   if (!modified) return false;
   // Compare upstream's own times: a mirror can stop updating and then catch up all at once.
   return Date.parse(modified.builtAt) - Date.parse(loaded.modified?.builtAt ?? comparedAt) > MODIFIED_COVERS_MS;

@@ -1,4 +1,4 @@
-import { ThreatsealError } from '../../../shared/errors.ts';
+import { refuse } from '../../../shared/errors.ts';
 import type { Fetcher, Run } from '../../ingest/fetch/fetcher.ts';
 import { address, below } from '../../ingest/fetch/setting.ts';
 import { readAnswer } from '../../ingest/formats/leak-posts/post-list.ts';
@@ -24,7 +24,7 @@ export const fetcher: Fetcher<Settings, State> = {
   // The API allows five requests a minute.
   spacingMs: () => 13_000,
   async fetch(run) {
-    if ((await load(run, ROWS)) === 0) throw new ThreatsealError('bad_input', "Ransomfeed's list of claims is empty.");
+    if ((await load(run, ROWS)) === 0) refuse("Ransomfeed's list of claims is empty.");
     const years = [...(run.state?.years ?? [])];
     for (let year = run.startedAt.getUTCFullYear(); year >= FIRST_YEAR; year--) {
       if (years.includes(year)) continue;

@@ -1,6 +1,6 @@
-import { ThreatsealError } from '../../../shared/errors.ts';
+import { refuse } from '../../../shared/errors.ts';
 import { DAY_MS } from '../../../shared/time.ts';
-import { addDays, dayOf } from '../../ingest/fetch/calendar.ts';
+import { addDays, dayOf, hasPassed } from '../../ingest/fetch/calendar.ts';
 import type { Fetcher, Run } from '../../ingest/fetch/fetcher.ts';
 import { address, below } from '../../ingest/fetch/setting.ts';
 import { readAnswer } from '../../ingest/formats/leak-posts/post-list.ts';
@@ -41,19 +41,15 @@ async function loadLatest(run: Run<Settings, State>): Promise<State> {
   const now = run.startedAt.toISOString();
   const today = dayOf(now);
   const saved = run.state;
-  const resumed = saved && !isHistoryDue(saved, run.startedAt) ? saved : undefined;
+  const resumed = saved && !hasPassed(HISTORY_EVERY_MS, saved.historyAt, run.startedAt) ? saved : undefined;
   const from = resumed ? addDays(earlier(resumed.newest, today), -OVERLAP_DAYS) : addDays(today, -DAYS_A_REQUEST);
   // The tracker's times have no zone, so its day may be ahead of ours.
   const { count, doubt } = await loadPeriod(run, from, addDays(today, 1));
-  if (count === 0) throw new ThreatsealError('bad_input', `RansomLook's list of posts since ${from} is empty.`);
+  if (count === 0) refuse(`RansomLook's list of posts since ${from} is empty.`);
   if (resumed && doubt) run.warn(doubt);
   const state = { ...(resumed ?? { oldest: from, historyAt: now, doubts: doubt ? [doubt] : [] }), newest: today };
   await run.checkpoint(state);
   return state;
-}
-
-function isHistoryDue({ historyAt }: State, now: Date): boolean {
-  return !historyAt || Math.abs(now.getTime() - Date.parse(historyAt)) >= HISTORY_EVERY_MS;
 }
 
 /** Newest first, so that a new catalogue is useful early. */

@@ -1,4 +1,4 @@
-import { ThreatsealError } from '../../../shared/errors.ts';
+import { refuse } from '../../../shared/errors.ts';
 import { addDays, dayOf, monthsBetween } from '../../ingest/fetch/calendar.ts';
 import type { Fetcher, Run } from '../../ingest/fetch/fetcher.ts';
 import { address, below } from '../../ingest/fetch/setting.ts';
@@ -28,7 +28,7 @@ export const fetcher: Fetcher<Settings, State> = {
   settings: { url: address('THREATSEAL_RANSOMWARE_LIVE_URL', 'https://api.ransomware.live/v2') },
   async fetch(run) {
     const latest = await load(run, 'recentvictims');
-    if (latest.length === 0) throw new ThreatsealError('bad_input', "Ransomware.live's list of latest posts is empty.");
+    if (latest.length === 0) refuse("Ransomware.live's list of latest posts is empty.");
     const polledAt = run.startedAt.toISOString();
     const pending = pendingMonths(run.state, latest, polledAt);
     await run.checkpoint({ polledAt, pending });

@@ -3,7 +3,7 @@ import type { List } from '../../../../shared/contract/envelope.ts';
 import type { GangItem } from '../../../../shared/contract/feeds/gangs/schema.ts';
 import { readCveId } from '../../../../shared/cve-id.ts';
 import { ThreatsealError } from '../../../../shared/errors.ts';
-import { words } from '../../../../shared/names/fold.ts';
+import { letters } from '../../../../shared/names/fold.ts';
 import { FIELD_NAMES } from '../../../../shared/query/fields.ts';
 import { formatCount } from '../../../../shared/text.ts';
 import { linkTo, type Query, recordLink } from '../address.ts';
@@ -87,9 +87,9 @@ async function findTarget(q: string, ask: Ask): Promise<string | null> {
 
 /** A gang also matches where only its profile mentions the words. */
 function namedFirst(gangs: GangItem[], q: string): GangItem[] {
-  const wanted = words(q).join('');
+  const wanted = letters(q);
   const isNamed = ({ name, aliases }: GangItem): boolean =>
-    [name, ...aliases].some((one) => words(one).join('').startsWith(wanted));
+    [name, ...aliases].some((one) => letters(one).startsWith(wanted));
   return gangs.toSorted((a, b) => Number(isNamed(b)) - Number(isNamed(a)));
 }
 

@@ -1,5 +1,3 @@
-import { anyOf, either } from './patterns.ts';
-
 const SIZE = String.raw`\d[\d.,]*\s?[gtm]b\b`;
 const PART = String.raw`(?:part|pack|pt(?=\.\d))[\s.#-]*(?:\d[\d+]*|i{1,3}|one|two|three)\b`;
 const INSTALMENT = '(?:first|second|third|last|final|next) (?:part|batch)';
@@ -56,4 +54,13 @@ export function withoutOpening(text: string): string {
 export function withoutTalk(text: string): string {
   const shorter = text.replace(PREDICATE, '').replace(CLOSING, '');
   return shorter === text ? text : withoutTalk(shorter);
+}
+
+/** The source of a pattern for any of some choices, which white space separates. */
+function anyOf(choices: string): string {
+  return `(?:${choices.split(/\s+/).join('|')})`;
+}
+
+function either(...patterns: string[]): RegExp {
+  return new RegExp(patterns.join('|'), 'i');
 }

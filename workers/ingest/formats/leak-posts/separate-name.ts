@@ -1,4 +1,4 @@
-import { words } from '../../../../shared/names/fold.ts';
+import { letters, words } from '../../../../shared/names/fold.ts';
 import { isMasked } from '../../../../shared/names/organisations/victim-name.ts';
 import { spellsName } from '../../../feeds/incidents/identity.ts';
 import { readCountryName } from './country-names.ts';
@@ -52,10 +52,7 @@ function isAside(inside: string, before: string, isLast: boolean): boolean {
   if (inside === '' || isTalk(inside) || DOTTED_WORD.test(inside) || hostOf(inside) || hostOf(before.trim()))
     return true;
   if (!isLast) return false;
-  return (
-    readCountryName(inside) !== null ||
-    (/^[\w&-]+$/.test(inside) && spellsName(`${words(inside).join('')}.com`, before))
-  );
+  return readCountryName(inside) !== null || (/^[\w&-]+$/.test(inside) && spellsName(`${letters(inside)}.com`, before));
 }
 
 /** Drops what follows a dash or a bar if it is talk, a tagline or a domain, or if a domain came first. */
