@@ -17,6 +17,7 @@ import { peakMb, timeCommand } from './usage.ts';
 import type { Target, Workload } from './wrk.ts';
 
 export type Built = Awaited<ReturnType<typeof buildCatalogue>>;
+export type Imported = Awaited<ReturnType<typeof importSources>>;
 export type Catalogue = Awaited<ReturnType<typeof serveCatalogue>>;
 
 export interface Plan {
@@ -37,6 +38,12 @@ export function toPlan({ records, rounds, seconds, connections, generated, keep 
   return { records, data, rounds, seconds, connections, keep };
 }
 
+/** The folder of upstream files for a catalogue of the plan's size. */
+export function inputsOf({ data, records }: Pick<Plan, 'data' | 'records'>) {
+  const folder = join(cacheFolder(process.env), 'bench', `${data}-${records}`);
+  return prepareInputs(folder, records, data === 'corpus' ? repeatCorpus : generateInputs);
+}
+
 /** Runs `work` on a catalogue of the plan's size, which is imported first unless it was kept. */
 export async function withCatalogue<Result>(
   { data, records, keep }: Plan,
@@ -45,8 +52,7 @@ export async function withCatalogue<Result>(
 ) {
   const name = `${data}-${records}`;
   say(`A catalogue of ${records.toLocaleString('en')} CVEs (${data})`);
-  const write = data === 'corpus' ? repeatCorpus : generateInputs;
-  const inputs = await prepareInputs(join(cacheFolder(process.env), 'bench', name), records, write);
+  const inputs = await inputsOf({ data, records });
   const cluster = await openCluster(keep && join(keep, name));
   try {
     const store = await openStore(cluster.db);
@@ -76,17 +82,23 @@ export const forgetIndexCopy = ({ folder }: Cluster) => rmSync(join(folder, 'ind
 
 /** Imports each source into an empty database, and builds the snapshot, with the commands that an operator runs. */
 export async function buildCatalogue(cluster: Cluster, inputs: string, say: (line: string) => void) {
-  async function time(...args: string[]) {
-    const cost = await timeCommand(cluster.launch(args));
-    say(`  ${args.slice(0, 2).join(' ')}: ${cost.seconds.toFixed(1)} s, ${cost.megabytes.toFixed(0)} MB`);
-    return cost;
-  }
+  return { import: await importSources(cluster, inputs, say), snapshot: await time(cluster, ['snapshot'], say) };
+}
+
+/** `main` is the executable of another checkout. */
+export async function importSources(cluster: Cluster, inputs: string, say: (line: string) => void, main?: string) {
   const sources: Record<string, { seconds: number; megabytes: number }> = {};
-  for (const source of SOURCES) sources[source] = await time('import', source, join(inputs, source));
+  for (const source of SOURCES)
+    sources[source] = await time(cluster, ['import', source, join(inputs, source)], say, main);
   const costs = Object.values(sources);
   const seconds = costs.reduce((sum, cost) => sum + cost.seconds, 0);
-  const megabytes = Math.max(...costs.map((cost) => cost.megabytes));
-  return { import: { seconds, megabytes, sources }, snapshot: await time('snapshot') };
+  return { seconds, megabytes: Math.max(...costs.map((cost) => cost.megabytes)), sources };
+}
+
+async function time(cluster: Cluster, args: string[], say: (line: string) => void, main?: string) {
+  const cost = await timeCommand(cluster.launch(args, {}, main));
+  say(`  ${args.slice(0, 2).join(' ')}: ${cost.seconds.toFixed(1)} s, ${cost.megabytes.toFixed(0)} MB`);
+  return cost;
 }
 
 /** One query worker, the last of `starts`, a gateway with its usual cache, and a gateway with none. */

@@ -1,6 +1,7 @@
 import type { Part } from '../part.ts';
 import { explorer } from './explorer.ts';
 import { facets } from './facets.ts';
+import { firstImport } from './first-import.ts';
 import { fleet } from './fleet.ts';
 import { meilisearch } from './meilisearch/part.ts';
 import { mirror } from './mirror.ts';
@@ -15,6 +16,7 @@ export const PARTS: Record<string, Part> = {
   throughput,
   meilisearch,
   'worker-start': workerStart,
+  'first-import': firstImport,
   repeated,
   facets,
   explorer,
