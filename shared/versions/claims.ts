@@ -35,9 +35,14 @@ export function isUnbounded({ readable, from, to }: Range): boolean {
   return readable && from === null && to === null;
 }
 
+/** One version or one branch, and not an interval. */
+export function isOneVersion({ from, to }: Span): boolean {
+  return from !== null && from === to;
+}
+
 /** One version, and not a branch or an interval. */
-export function isExact({ from, to }: Span): boolean {
-  return from !== null && from === to && !isBranch(from);
+export function isExact(span: Span): boolean {
+  return isOneVersion(span) && !isBranch(span.from ?? '');
 }
 
 /** The fix that an affected range names by ending before it. */

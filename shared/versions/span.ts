@@ -48,6 +48,11 @@ export function endKey({ to, to_inclusive }: Span): string {
   return to_inclusive ? keyAbove(to) : keyBelow(to);
 }
 
+/** The key at which a version or branch starts. */
+export function keyOf(bound: string): string {
+  return keyBelow(bound);
+}
+
 export function contains(span: Span, key: string): boolean {
   return startKey(span) <= key && key < endKey(span);
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { Option } from 'commander';
 import { openCluster } from '../../faults/support/cluster.ts';
 import { type Imported, importSources, inputsOf, toPlan } from '../catalogue.ts';

@@ -6,16 +6,9 @@ import { readIsoTime } from '../../../shared/time.ts';
 import type { CveListFact } from '../../feeds/cves/record-facts.ts';
 import { readAffected } from '../../ingest/formats/cve/affected.ts';
 import { readConfigurations } from '../../ingest/formats/cve/configurations.ts';
-import {
-  badField,
-  type Fields,
-  fieldsOf,
-  objectsOf,
-  rejection,
-  textOf,
-  textsOf,
-} from '../../ingest/formats/cve/fields.ts';
+import { badField, type Fields, fieldsOf, objectsOf, rejection, textOf } from '../../ingest/formats/cve/fields.ts';
 import { readLine, readProse } from '../../ingest/formats/cve/prose.ts';
+import { readRecordTags } from '../../ingest/formats/cve/record-tags.ts';
 import { readReferences } from '../../ingest/formats/cve/references.ts';
 import { readCvss, readSsvc } from '../../ingest/formats/cve/scores.ts';
 import { readCwes } from '../../ingest/formats/cve/weaknesses.ts';
@@ -46,11 +39,9 @@ export function readCveRecord(record: unknown, where: string): Parsed<CveListFac
 function readFact(state: CveListFact['state'], metadata: Fields, cna: Fields, adps: Fields[]): CveListFact {
   const containers = [cna, ...adps];
   const across = (key: string): Fields[] => containers.flatMap((container) => objectsOf(container[key]));
-  const tags = containers.flatMap((container) => textsOf(container.tags));
   return {
     state,
-    disputed: tags.includes('disputed'),
-    unsupported: tags.includes('unsupported-when-assigned'),
+    ...readRecordTags(containers),
     description: readProse(state === 'rejected' ? cna.rejectedReasons : cna.descriptions)[0] ?? null,
     publishedAt: readIsoTime(metadata.datePublished),
     modifiedAt: newestUpdate(metadata, containers),

@@ -6,16 +6,9 @@ import { badFile, cutShort, wrongFile } from '../../ingest/files/bad-file.ts';
 import { streamJson } from '../../ingest/files/json.ts';
 import { readAffected } from '../../ingest/formats/cve/affected.ts';
 import { readConfigurations } from '../../ingest/formats/cve/configurations.ts';
-import {
-  badField,
-  type Fields,
-  fieldsOf,
-  objectsOf,
-  rejection,
-  textOf,
-  textsOf,
-} from '../../ingest/formats/cve/fields.ts';
+import { badField, type Fields, fieldsOf, objectsOf, rejection, textOf } from '../../ingest/formats/cve/fields.ts';
 import { readProse } from '../../ingest/formats/cve/prose.ts';
+import { readRecordTags } from '../../ingest/formats/cve/record-tags.ts';
 import { readReferences } from '../../ingest/formats/cve/references.ts';
 import { readCvss, readSsvc } from '../../ingest/formats/cve/scores.ts';
 import { readCwes } from '../../ingest/formats/cve/weaknesses.ts';
@@ -80,13 +73,11 @@ export function readNvdRecord(item: unknown, where: string, editionAt: string | 
 }
 
 function readFact(cve: Fields): NvdFact {
-  const tags = objectsOf(cve.cveTags).flatMap((entry) => textsOf(entry.tags));
   const metrics = fieldsOf(cve.metrics);
   const assessments = Object.entries(metrics).flatMap(([key, list]) => (key.startsWith('ssvc') ? objectsOf(list) : []));
   return {
     state: textOf(cve.vulnStatus)?.toLowerCase() === 'rejected' ? 'rejected' : 'published',
-    disputed: tags.includes('disputed'),
-    unsupported: tags.includes('unsupported-when-assigned'),
+    ...readRecordTags(objectsOf(cve.cveTags)),
     description: readProse(cve.descriptions)[0] ?? null,
     publishedAt: readIsoTime(cve.published),
     modifiedAt: readIsoTime(cve.lastModified),

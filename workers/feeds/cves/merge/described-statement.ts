@@ -1,9 +1,9 @@
 import type { Range, Statement } from '../../../../shared/contract/feeds/cves/schema.ts';
-import { isAffected, isEnricher } from '../../../../shared/versions/claims.ts';
+import { isEnricher, isOneVersion } from '../../../../shared/versions/claims.ts';
 import {
   contains,
   endingAt,
-  exactly,
+  keyOf,
   readableRange,
   startingAt,
   startKey,
@@ -41,16 +41,6 @@ export function toStatement(group: Group, mentions: Mention<Group>[]): Statement
     default_status: isComplete ? null : 'unknown',
     ranges: [...backports(ranges), ...withBranchFixes(ranges, false), ...unread],
   };
-}
-
-/** Some publishers list the version with the fix as the affected one, which the description then contradicts. */
-export function withoutFix(statement: Statement, described: Statement): Statement {
-  const [only, another] = statement.ranges;
-  const spans = described.ranges.filter((range) => isAffected(range) && !isOneVersion(range));
-  if (!only || another || !isAffected(only) || !isOneVersion(only) || spans.length === 0) return statement;
-  if (spans.some((span) => contains(span, startKey(only)))) return statement;
-  const isFix = spans.some(({ to }) => to !== null && keyOf(to) === startKey(only));
-  return { ...statement, ranges: [{ ...only, status: isFix ? 'unaffected' : 'unknown' }] };
 }
 
 /** In "before 12.7.2 and 12.1.x before 12.1.3", the first range does not cover the fix of the second. */
@@ -123,14 +113,6 @@ function hasBound({ from, to }: Range): boolean {
 /** NVD's analysts have read the description already. */
 export function isAnalysed({ statements }: Group): boolean {
   return statements.some(({ source, ranges }) => source === 'nvd' && ranges.some(({ to }) => to !== null));
-}
-
-export function isOneVersion({ from, to }: Range): boolean {
-  return from !== null && from === to;
-}
-
-function keyOf(version: string): string {
-  return startKey(exactly(version));
 }
 
 function lineOf(bound: string | null): string | undefined {

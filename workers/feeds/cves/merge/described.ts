@@ -5,17 +5,11 @@ import { isPlaceholder } from '../../../../shared/names/products/placeholder.ts'
 import { pairKey, resolveProducts } from '../../../../shared/names/products/resolve.ts';
 import { readSubject } from '../../../../shared/names/products/subject.ts';
 import { PRODUCTS } from '../../../../shared/names/products/tables.ts';
-import { isUnbounded } from '../../../../shared/versions/claims.ts';
+import { isOneVersion, isUnbounded } from '../../../../shared/versions/claims.ts';
 import { EVERY_VERSION, readableRange } from '../../../../shared/versions/span.ts';
+import { withoutFix } from '../ranges/disputed-ends.ts';
 import { type FindProduct, type Mention, readDescription, saysAllVersions } from '../ranges/read-description.ts';
-import {
-  boundedRanges,
-  isAnalysed,
-  isBoundless,
-  isOneVersion,
-  toStatement,
-  withoutFix,
-} from './described-statement.ts';
+import { boundedRanges, isAnalysed, isBoundless, toStatement } from './described-statement.ts';
 import { type Group, letters } from './groups.ts';
 
 /** A record with more products than this lists models or builds, which its description does not name. */

@@ -1,6 +1,6 @@
 import type { Range, Statement } from '../../../../shared/contract/feeds/cves/schema.ts';
-import { isAffected, isExact } from '../../../../shared/versions/claims.ts';
-import { exactly, readableRange } from '../../../../shared/versions/span.ts';
+import { isAffected, isExact, isOneVersion } from '../../../../shared/versions/claims.ts';
+import { contains, exactly, keyOf, readableRange, startKey } from '../../../../shared/versions/span.ts';
 
 /** What follows a version and makes it a patch level of that release: "SP2", "ifix016", "patch 3", "with the hotfix". */
 const GOES_ON = String.raw`[A-Z\d(]|[a-z]+\d|(?:beta|rc|build|patch|update|rev|hotfix|with)\b|(?:and|or) (?:earlier|prior|below|before|older)`;
@@ -27,4 +27,17 @@ export function withDisputedEnds(statement: Statement, fixes: Set<string>): Stat
     return isExact(range) ? end : [{ ...range, to_inclusive: false }, end];
   });
   return { ...statement, ranges };
+}
+
+/**
+ * Some publishers list the version with the fix as the only affected one. Unlike a disputed end it can be cleared,
+ * since `described` has the ranges that the description gives for this very product.
+ */
+export function withoutFix(statement: Statement, described: Statement): Statement {
+  const [only, another] = statement.ranges;
+  const spans = described.ranges.filter((range) => isAffected(range) && !isOneVersion(range));
+  if (!only || another || !isAffected(only) || !isOneVersion(only) || spans.length === 0) return statement;
+  if (spans.some((span) => contains(span, startKey(only)))) return statement;
+  const isFix = spans.some(({ to }) => to !== null && keyOf(to) === startKey(only));
+  return { ...statement, ranges: [{ ...only, status: isFix ? 'unaffected' : 'unknown' }] };
 }
