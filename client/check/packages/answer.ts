@@ -1,7 +1,7 @@
 import type { Headline } from '../../mirror/indexes/products/format.ts';
 import type { Finding } from '../types.ts';
 import { evaluate, holdsAllVersions } from './evaluate.ts';
-import { type ClaimHit, type Flaw, findingOf, groupByFlaw, latestFix } from './flaws.ts';
+import { type Flaw, findingOf, groupByFlaw, latestFix, type PostingHit } from './flaws.ts';
 import type { Question } from './questions.ts';
 
 export interface Answer {
@@ -18,21 +18,21 @@ export function answer(question: Question, readCve: (id: string) => Headline | n
   };
 }
 
-function hitsOf({ claims, version, scheme }: Question): ClaimHit[] {
+function hitsOf({ postings, version, scheme }: Question): PostingHit[] {
   const isReadable = version !== null && scheme.isReadable(version);
-  return claims.flatMap((claim) => {
-    if (!isReadable && holdsAllVersions(claim.entry) && claim.advisory().malicious)
-      return { claim, doubt: null, range: null, fixed: null };
-    const hit = version === null ? null : evaluate(claim.entry, version, scheme);
-    return hit ? { ...hit, claim } : [];
+  return postings.flatMap((posting) => {
+    if (!isReadable && holdsAllVersions(posting.entry) && posting.advisory().malicious)
+      return { posting, doubt: null, range: null, fixed: null };
+    const hit = version === null ? null : evaluate(posting.entry, version, scheme);
+    return hit ? { ...hit, posting } : [];
   });
 }
 
 /** One flaw's fix may lie in a later range of another, so the candidate is raised until none of them holds it. */
-function upgradeFor(flaws: Flaw[], { claims, scheme, narrow }: Question): string | null {
+function upgradeFor(flaws: Flaw[], { postings, scheme, narrow }: Question): string | null {
   const hits = flaws.flatMap((flaw) => flaw.hits).filter(({ doubt }) => doubt === null);
-  const ids = new Set(hits.map(({ claim }) => claim.id));
-  const relevant = claims.filter(({ id }) => ids.has(id));
+  const ids = new Set(hits.map(({ posting }) => posting.id));
+  const relevant = postings.filter(({ id }) => ids.has(id));
   const raise = (version: string): string => {
     const later = latestFix(
       relevant.flatMap(({ entry }) => evaluate(entry, version, scheme) ?? []),

@@ -46,8 +46,8 @@ export function createPackageChecker(
     const { one, question } = asked;
     const isGuess = 'type' in one && one.isGuess;
     if ('obstacle' in question) return isGuess ? upstream : byUpstream(upstream, one, OBSTACLES[question.obstacle]);
-    const { scope, name, version, scheme, claims } = question;
-    if (isGuess && (claims.length === 0 || !index.covers(scope))) return upstream;
+    const { scope, name, version, scheme, postings } = question;
+    if (isGuess && (postings.length === 0 || !index.covers(scope))) return upstream;
     const key = JSON.stringify([scope, name, version, 'type' in one && [one.name, one.architecture]]);
     const { findings, upgrade_to } = getOrInsert(answers, key, () => answer(question, readCve));
     if (!scopes.require(scope)) return byUpstream(upstream, one, scopes.describeLack([scope]), findings);
@@ -64,7 +64,7 @@ export function createPackageChecker(
           .at(-1) ?? null,
       known: isReadable || findings.length > 0,
       note: isReadable ? null : describeVersion(version),
-      matched: [{ vendor: scope, product: name, cve_count: new Set(claims.map(({ id }) => id)).size }],
+      matched: [{ vendor: scope, product: name, cve_count: new Set(postings.map(({ id }) => id)).size }],
       near: [],
       findings: [...findings, ...added].sort(comparePackageUrgency),
     };

@@ -2,18 +2,18 @@ import { type Cve, SEVERITIES } from '../../../shared/contract/feeds/cves/schema
 import { compareText, sortedUnique } from '../../../shared/text.ts';
 import type { Scheme } from '../../../shared/versions/schemes/scheme.ts';
 import { getOrInsert } from '../../get-or-insert.ts';
-import type { Claim } from '../../mirror/indexes/packages/read.ts';
+import type { PackagePosting } from '../../mirror/indexes/packages/read.ts';
 import type { Headline } from '../../mirror/indexes/products/format.ts';
 import { compareUrgency } from '../findings.ts';
 import type { Finding, UnknownReason } from '../types.ts';
 import type { Hit } from './evaluate.ts';
 
-export type ClaimHit = Hit & { claim: Claim };
+export type PostingHit = Hit & { posting: PackagePosting };
 
 /** The advisories that hold a version for one flaw. `id` is the CVE, else an advisory's id. */
 export interface Flaw {
   id: string;
-  hits: [ClaimHit, ...ClaimHit[]];
+  hits: [PostingHit, ...PostingHit[]];
 }
 
 const UNIMPORTANT = new Set(['unimportant', 'negligible', 'unmaintained', 'notice']);
@@ -25,19 +25,19 @@ const WHY: Partial<Record<UnknownReason, string>> = {
 };
 
 /** A bulletin that fixes several CVEs is in the flaw of each. Aliases join only advisories that name no CVE. */
-export function groupByFlaw(hits: ClaimHit[]): Flaw[] {
-  const byId = new Map<string, ClaimHit[]>();
-  const add = (id: string, hit: ClaimHit): unknown => getOrInsert(byId, id, () => []).push(hit);
-  const sorted = hits.toSorted((a, b) => compareText(a.claim.id, b.claim.id));
-  for (const hit of sorted) for (const cve of hit.claim.advisory().cves) add(cve, hit);
-  for (const hit of sorted.filter(({ claim }) => claim.advisory().cves.length === 0)) {
-    const joined = [...byId].find(([, others]) => others.some(({ claim }) => areAliases(claim, hit.claim)));
-    add(joined?.[0] ?? hit.claim.id, hit);
+export function groupByFlaw(hits: PostingHit[]): Flaw[] {
+  const byId = new Map<string, PostingHit[]>();
+  const add = (id: string, hit: PostingHit): unknown => getOrInsert(byId, id, () => []).push(hit);
+  const sorted = hits.toSorted((a, b) => compareText(a.posting.id, b.posting.id));
+  for (const hit of sorted) for (const cve of hit.posting.advisory().cves) add(cve, hit);
+  for (const hit of sorted.filter(({ posting }) => posting.advisory().cves.length === 0)) {
+    const joined = [...byId].find(([, others]) => others.some(({ posting }) => areAliases(posting, hit.posting)));
+    add(joined?.[0] ?? hit.posting.id, hit);
   }
   return [...byId].map(([id, all]) => ({ id, hits: all as Flaw['hits'] }));
 }
 
-function areAliases(a: Claim, b: Claim): boolean {
+function areAliases(a: PackagePosting, b: PackagePosting): boolean {
   const others = [b.id, ...b.advisory().aliases];
   return [a.id, ...a.advisory().aliases].some((id) => others.includes(id));
 }
@@ -52,10 +52,10 @@ export function latestFix(hits: Hit[], scheme: Scheme): string | null {
 export function findingOf({ id, hits }: Flaw, scheme: Scheme, cve: Headline | null): Finding {
   const fixed = latestFix(hits, scheme);
   const sure = hits.filter(({ doubt }) => doubt === null);
-  const { claim, doubt, range } = sure.find((hit) => hit.fixed === fixed) ?? hits[0];
-  const advisories = hits.map((hit) => hit.claim.advisory());
+  const { posting, doubt, range } = sure.find((hit) => hit.fixed === fixed) ?? hits[0];
+  const advisories = hits.map((hit) => hit.posting.advisory());
   const malicious = advisories.some((advisory) => advisory.malicious);
-  const isNotice = hits.every((hit) => hit.claim.entry.informational && isUnimportant(hit));
+  const isNotice = hits.every((hit) => hit.posting.entry.informational && isUnimportant(hit));
   return {
     id,
     status: doubt ? 'unknown' : 'affected',
@@ -64,8 +64,8 @@ export function findingOf({ id, hits }: Flaw, scheme: Scheme, cve: Headline | nu
     range,
     source: 'osv',
     vendor: null,
-    product: claim.name,
-    version_range: claim.entry.versionRange,
+    product: posting.name,
+    version_range: posting.entry.versionRange,
     fixed_version: fixed,
     ...ratingOf(hits, cve, malicious),
     kev: cve?.kev ?? false,
@@ -74,21 +74,21 @@ export function findingOf({ id, hits }: Flaw, scheme: Scheme, cve: Headline | nu
     ransomware: cve?.ransomware ?? false,
     gangs: cve?.gangs ?? [],
     title: cve?.title ?? advisories.toSorted((a, b) => a.cves.length - b.cves.length)[0]?.summary ?? null,
-    advisories: sortedUnique(hits.map((hit) => hit.claim.id)),
+    advisories: sortedUnique(hits.map((hit) => hit.posting.id)),
     malicious,
-    unimportant: isNotice || hits.some((hit) => !hit.claim.entry.informational && isUnimportant(hit)),
+    unimportant: isNotice || hits.some((hit) => !hit.posting.entry.informational && isUnimportant(hit)),
     no_fix: !malicious && !isNotice && sure.length > 0 && sure.every((hit) => hit.range?.to === null),
   };
 }
 
-function isUnimportant({ claim: { entry } }: ClaimHit): boolean {
+function isUnimportant({ posting: { entry } }: PostingHit): boolean {
   return UNIMPORTANT.has(entry.urgency ?? entry.informational ?? '');
 }
 
 /** The CVE's own rating, else the highest of the advisories that are about the fewest flaws. */
-function ratingOf(hits: ClaimHit[], cve: Headline | null, malicious: boolean): Pick<Cve, 'severity' | 'cvss'> {
+function ratingOf(hits: PostingHit[], cve: Headline | null, malicious: boolean): Pick<Cve, 'severity' | 'cvss'> {
   const [best] = hits
-    .map(({ claim }) => ({ ...claim.advisory(), severity: claim.entry.severity ?? claim.advisory().severity }))
+    .map(({ posting }) => ({ ...posting.advisory(), severity: posting.entry.severity ?? posting.advisory().severity }))
     .filter(({ severity }) => severity !== 'UNKNOWN')
     .sort(
       (a, b) =>

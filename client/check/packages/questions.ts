@@ -1,5 +1,5 @@
 import type { Scheme } from '../../../shared/versions/schemes/scheme.ts';
-import type { Claim, PackageIndex } from '../../mirror/indexes/packages/read.ts';
+import type { PackageIndex, PackagePosting } from '../../mirror/indexes/packages/read.ts';
 import { SCHEMES } from './ecosystems.ts';
 import { evaluate } from './evaluate.ts';
 import type { Flaw } from './flaws.ts';
@@ -14,7 +14,7 @@ export interface Question {
   name: string;
   version: string | null;
   scheme: Scheme;
-  claims: Claim[];
+  postings: PackagePosting[];
   /** Drops or weakens a flaw by a rule of the distribution's. */
   narrow?(flaw: Flaw): Flaw[];
 }
@@ -32,8 +32,8 @@ const LAYERED_PRODUCT = /\.el\d+[a-z]/;
 
 export function askAboutLibrary(index: PackageIndex, { registry, name, version }: Library): Question {
   const isExact = registry.keepsCase && name !== name.toLowerCase();
-  const claims = index.claims(registry.ecosystem, name).filter((claim) => !isExact || claim.name === name);
-  return { scope: registry.ecosystem, name, version, scheme: SCHEMES[registry.scheme], claims };
+  const postings = index.postings(registry.ecosystem, name).filter((posting) => !isExact || posting.name === name);
+  return { scope: registry.ecosystem, name, version, scheme: SCHEMES[registry.scheme], postings };
 }
 
 /** A package's neighbours in its file show what the file leaves out: the release, the sources, the epochs. */
@@ -57,10 +57,10 @@ export function createSystemAsker(
     if (source === null && lists === 'source' && index.covers(scope)) return { obstacle: 'source' };
 
     const name = source ?? one.name;
-    const claims = [...new Set(lists === 'both' ? [name, one.name] : [name])]
-      .flatMap((each) => index.claims(scope, each))
-      .filter((claim) => fitsArchitecture(claim, one));
-    const question = { scope, name, version: one.version, scheme: SCHEMES[type], claims };
+    const postings = [...new Set(lists === 'both' ? [name, one.name] : [name])]
+      .flatMap((each) => index.postings(scope, each))
+      .filter((posting) => fitsArchitecture(posting, one));
+    const question = { scope, name, version: one.version, scheme: SCHEMES[type], postings };
     if (type === 'rpm') return withRpmRules(index, question, givesEpochs);
     if (type === 'apk') return question;
     const version = one.source?.version ?? one.version?.replace(BINARY_REBUILD, '') ?? null;
@@ -68,7 +68,7 @@ export function createSystemAsker(
   };
 }
 
-function fitsArchitecture({ entry: { architectures } }: Claim, { architecture }: SystemPackage): boolean {
+function fitsArchitecture({ entry: { architectures } }: PackagePosting, { architecture }: SystemPackage): boolean {
   if (architecture === null || architectures.length === 0) return true;
   return (
     [architecture, ...architectures].some((one) => ANY_ARCHITECTURE.includes(one)) ||
@@ -78,28 +78,29 @@ function fitsArchitecture({ entry: { architectures } }: Claim, { architecture }:
 
 /** Where an advisory has entries for both, Ubuntu Pro's decide a package that came from it (`+esm1`). */
 function withUbuntuPro(index: PackageIndex, question: Question): Question {
-  const { scope, name, version, claims } = question;
-  const pro = index.claims(`${scope}:Pro`, name);
-  const [preferred, others] = /[+~]esm\d/.test(version ?? '') ? [pro, claims] : [claims, pro];
+  const { scope, name, version, postings } = question;
+  const pro = index.postings(`${scope}:Pro`, name);
+  const [preferred, others] = /[+~]esm\d/.test(version ?? '') ? [pro, postings] : [postings, pro];
   const decided = new Set(preferred.map(({ id }) => id));
-  return { ...question, claims: [...preferred, ...others.filter(({ id }) => !decided.has(id))] };
+  return { ...question, postings: [...preferred, ...others.filter(({ id }) => !decided.has(id))] };
 }
 
 function withRpmRules(index: PackageIndex, question: Question, givesEpochs: boolean): Question {
   const { scope, name, scheme, version: written } = question;
   if (written === null) return question;
-  const claims = question.claims.filter((claim) => isOfSameKind(claim, written));
-  const version = givesEpochs ? written : withLikelyEpoch(written, claims);
+  const postings = question.postings.filter((posting) => isOfSameKind(posting, written));
+  const version = givesEpochs ? written : withLikelyEpoch(written, postings);
   // Extended support backports a fix to a minor release, under a lower number than the main line's fix.
   const minor = minorReleaseOf(version);
-  const backported = (minor ? index.claims(`${scope.split(':')[0]}:${minor}:extended`, name) : []).filter(
-    (claim) => boundsOf(claim).some((fix) => minorReleaseOf(fix) === minor) && !evaluate(claim.entry, version, scheme),
+  const backported = (minor ? index.postings(`${scope.split(':')[0]}:${minor}:extended`, name) : []).filter(
+    (posting) =>
+      boundsOf(posting).some((fix) => minorReleaseOf(fix) === minor) && !evaluate(posting.entry, version, scheme),
   );
   return {
     ...question,
     version,
-    claims,
+    postings,
     narrow: (flaw) =>
-      backported.some((claim) => isAbout(claim, flaw)) ? [] : withinStream(flaw, name, version, claims),
+      backported.some((posting) => isAbout(posting, flaw)) ? [] : withinStream(flaw, name, version, postings),
   };
 }

@@ -1,4 +1,4 @@
-import type { Claim, PackageIndex } from '../../mirror/indexes/packages/read.ts';
+import type { PackageIndex, PackagePosting } from '../../mirror/indexes/packages/read.ts';
 import { KNOWN_SOURCES } from './ecosystems.ts';
 import { boundOf } from './evaluate.ts';
 import type { SystemPackage } from './read-package.ts';
@@ -20,13 +20,14 @@ export function createSourceFinder(
   const installed = new Set(file.map(({ name, version }) => `${name} ${version}`));
   return ({ name, version, source }, scope) => {
     if (source) return source.name;
-    const hasClaims = (candidate: string): boolean => index.claims(scope, candidate).length > 0;
-    if (hasClaims(name)) return name;
+    const hasPostings = (candidate: string): boolean => index.postings(scope, candidate).length > 0;
+    if (hasPostings(name)) return name;
     const listed =
-      index.sourceOf(scope, name) ?? KNOWN_SOURCES.find(([known, parts]) => parts.test(name) && hasClaims(known))?.[0];
+      index.sourceOf(scope, name) ??
+      KNOWN_SOURCES.find(([known, parts]) => parts.test(name) && hasPostings(known))?.[0];
     if (listed || namesSources) return listed ?? name;
     const confirmed = stemsOf(name).find(
-      (stem) => installed.has(`${stem} ${version}`) || hasBoundOnLine(index.claims(scope, stem), version ?? ''),
+      (stem) => installed.has(`${stem} ${version}`) || hasBoundOnLine(index.postings(scope, stem), version ?? ''),
     );
     return confirmed ?? (PART.test(name) ? null : name);
   };
@@ -42,12 +43,12 @@ function stemsOf(name: string): string[] {
     .filter((stem) => stem !== name);
 }
 
-function hasBoundOnLine(claims: Claim[], version: string): boolean {
+function hasBoundOnLine(postings: PackagePosting[], version: string): boolean {
   const lineOf = (text: string): string | undefined => /^(?:\d+:)?\d+\.\d+/.exec(text)?.[0].replace(/^0:/, '');
   const line = lineOf(version);
-  return line !== undefined && claims.flatMap(boundsOf).some((bound) => lineOf(bound) === line);
+  return line !== undefined && postings.flatMap(boundsOf).some((bound) => lineOf(bound) === line);
 }
 
-export function boundsOf({ entry }: Claim): string[] {
+export function boundsOf({ entry }: PackagePosting): string[] {
   return entry.ranges.flatMap(({ events }) => events.map(boundOf)).filter((bound) => bound !== '0');
 }

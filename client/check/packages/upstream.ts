@@ -17,13 +17,13 @@ export function addedByRecords(
 ): Finding[] {
   const affected = upstream.filter(({ status }) => status === 'affected');
   if (affected.length === 0) return [];
-  const decided = new Set(question.claims.flatMap((claim) => claim.advisory().cves));
+  const decided = new Set(question.postings.flatMap((posting) => posting.advisory().cves));
   const silent = affected.filter(({ id }) => !decided.has(id));
   if ('registry' in one) return silent.filter(({ id }) => !index.placesCve(question.scope, id));
   // Debian's `python3` only selects a version: the program is in `python3.11`.
   if (one.source?.name.endsWith('-defaults')) return [];
   // What the distribution has neither built nor ever mentioned came from its maker, as a browser's package does.
-  if (question.claims.length === 0 && !one.source && !isBuiltByDistribution(one.version))
+  if (question.postings.length === 0 && !one.source && !isBuiltByDistribution(one.version))
     return silent.map((finding) => ({ ...finding, why: BACKPORTS }));
   return silent.map((finding) => ({ ...finding, status: 'unknown', reason: 'undecided', why: UNLISTED }));
 }

@@ -5,7 +5,7 @@ import { binaryKey, cveKey, ecosystemKey, packageKey, scopeKey } from './keys.ts
 import { type AdvisoryHeadline, PACKAGE_INDEX, type PackedPosting, type StoredEntry } from './write.ts';
 
 /** One entry of one live advisory. */
-export interface Claim {
+export interface PackagePosting {
   id: string;
   /** The package, in the advisory's spelling. */
   name: string;
@@ -14,7 +14,7 @@ export interface Claim {
 }
 
 export interface PackageIndex {
-  claims(scope: string, name: string): Claim[];
+  postings(scope: string, name: string): PackagePosting[];
   /** The source package that advisories give for a binary package. */
   sourceOf(scope: string, binary: string): string | undefined;
   /** Whether an advisory says which of the registry's packages have this CVE. */
@@ -31,10 +31,11 @@ type Part = SegmentIndex<Place | string> & { parsed: Map<number, unknown> };
 /** The package index over all of a mirror's segments. It reads only the blocks of the packages asked for. */
 export function openPackageIndex(segments: OpenSegments): PackageIndex {
   const parts = segments.index(PACKAGE_INDEX).map((index): Part => ({ ...index, parsed: new Map() }));
-  const found = new Map<string, Claim[]>();
-  const under = (key: string): Claim[] => getOrInsert(found, key, () => parts.flatMap((part) => claimsIn(part, key)));
+  const found = new Map<string, PackagePosting[]>();
+  const under = (key: string): PackagePosting[] =>
+    getOrInsert(found, key, () => parts.flatMap((part) => postingsIn(part, key)));
   return {
-    claims: (scope, name) => under(packageKey(scope, name)),
+    postings: (scope, name) => under(packageKey(scope, name)),
     sourceOf: (scope, binary) =>
       parts.map(({ table }) => table.get(binaryKey(scope, binary))).find((source) => typeof source === 'string'),
     placesCve: (registry, cve) =>
@@ -46,7 +47,7 @@ export function openPackageIndex(segments: OpenSegments): PackageIndex {
   };
 }
 
-function claimsIn(part: Part, key: string): Claim[] {
+function postingsIn(part: Part, key: string): PackagePosting[] {
   const place = part.table.get(key);
   if (!Array.isArray(place)) return [];
   return (JSON.parse(part.readBlock(place)) as PackedPosting[])
