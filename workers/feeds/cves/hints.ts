@@ -30,7 +30,8 @@ function explainTerm(store: Store, index: CveIndex, term: QueryNode): string[] |
   const field = term.type === 'range' ? term.column : term.type === 'flag' ? term.flag : '';
   if (['kev:true', 'kev_added'].includes(field) && isUnused('kev:true'))
     return missingSource(store, 'Known exploitation', ['kev']);
-  if (field === 'epss' && !index.columns.epss.some(Number.isFinite)) return missingSource(store, 'EPSS', ['epss']);
+  if (field === 'epss' && !index.columns.epss.values.some(Number.isFinite))
+    return missingSource(store, 'EPSS', ['epss']);
   if (field === 'exploit:true' && isUnused(field))
     return missingSource(store, 'Most evidence of exploit code', ['exploitdb', 'metasploit']);
   if (field.startsWith('gang:') && isUnused(field)) return explainGang(store, index, field.slice('gang:'.length));

@@ -1,6 +1,6 @@
 import type { Bound, QueryNode } from '../../../../shared/query/node.ts';
 import type { CveIndex } from './cve-index.ts';
-import { addAll, type DocSet, keepBetween } from './doc-set.ts';
+import { addAll, type DocSet } from './doc-set.ts';
 import { createBudget, type Spend } from './work-budget.ts';
 
 type Node<Type> = Extract<QueryNode, { type: Type }>;
@@ -74,7 +74,7 @@ function narrowToAny(index: CveIndex, parts: QueryNode[], docs: DocSet, spend: S
 
 function narrowToRange(index: CveIndex, { column, from, to }: Node<'range'>, docs: DocSet): DocSet {
   const [low, high] = [from ? toInclusive(from, 1) : -Number.MAX_VALUE, to ? toInclusive(to, -1) : Number.MAX_VALUE];
-  return keepBetween(docs, index.columns[column], low, high);
+  return index.columns[column].keepBetween(docs, low, high);
 }
 
 /** A bound as an inclusive one: an exclusive bound moves inwards by the smallest step. */

@@ -1,4 +1,4 @@
-import { addAll, type DocSet, emptyDocSet } from './doc-set.ts';
+import { addAll, addDoc, borrowedDocSet, type DocSet, emptyDocSet } from './doc-set.ts';
 import { withRoom } from './with-room.ts';
 
 /** A list this long becomes a bitset, which is then about as small and far quicker to combine. */
@@ -29,7 +29,7 @@ export class PostingLists {
     const { lists } = this;
     const count = lists[at + COUNT] as number;
     if (count === DENSE_FROM) {
-      (this.bitsets[lists[at + FIRST] as number] as DocSet).add(doc);
+      addDoc(this.bitsets[lists[at + FIRST] as number] as DocSet, doc);
       return false;
     }
     if (count > 0 && this.read((lists[at + END] as number) - 1) === doc) return false;
@@ -76,9 +76,11 @@ export class PostingLists {
       });
   }
 
-  /** The documents in any of the lists, in a set with room for `docCount`. */
+  /** The documents in any of the lists. The set is read-only, and valid until the next call on any `PostingLists`. */
   inAny(lists: number[], docCount: number): DocSet {
-    const set = emptyDocSet(docCount);
+    const only = lists.length === 1 && this.bitsetOf(lists[0] as number);
+    if (only) return only;
+    const set = borrowedDocSet(docCount);
     const add = addEach(set);
     for (const list of lists) {
       const bitset = this.bitsetOf(list);

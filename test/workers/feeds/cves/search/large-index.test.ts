@@ -148,7 +148,7 @@ it('reads few records for a phrase of common words that are never adjacent', () 
 it('refuses a search that spends its budget, and answers the same terms beside a filter', () => {
   const wordy = new CveIndex();
   const search = JSON.stringify({ ...records.values().next().value, text: `${'of the '.repeat(500)}sun` });
-  for (let seq = 0; seq < 600; seq++)
+  for (let seq = 0; seq < 2000; seq++)
     wordy.apply({ id: `CVE-2020-${1000 + seq}`, seq, hash: hashOf(String(seq)), search, overlay: null });
   const costly = Array(30).fill('"the sun"').join(' ');
   expect(() => findMatches(wordy, parseQuery(costly, 0))).toThrow(

@@ -1,8 +1,8 @@
-import type { DocSet } from '../doc-set.ts';
+import { addDoc, type DocSet } from '../doc-set.ts';
 import { withRoom } from '../with-room.ts';
 
 /** A phrase that occurs this often gets a document set of its own. */
-const COMMON_FROM = 16_384;
+const COMMON_FROM = 4096;
 /** A whole catalogue has about 500 common words. Any past this many are left out. */
 const MAX_RANKS = 1024;
 export const LONGEST_COMMON_PHRASE = 3;
@@ -48,9 +48,9 @@ export class CommonPhrases {
     let pair: Phrase | undefined;
     for (let place = 0; place < words.length; place++) {
       const rank = this.rankOf(words[place] as number);
-      if (pair && rank) this.extend(pair, rank, words, place - 2, place)?.docs?.add(doc);
+      if (pair && rank) addTo(this.extend(pair, rank, words, place - 2, place), doc);
       pair = word && rank ? this.extend(word, rank, words, place - 1, place) : undefined;
-      pair?.docs?.add(doc);
+      addTo(pair, doc);
       word = this.words[rank];
     }
   }
@@ -76,6 +76,10 @@ export class CommonPhrases {
     phrase.longer[rank] ??= newPhrase(this.search.docsWith([...words.subarray(first, last + 1)]));
     return phrase.longer[rank];
   }
+}
+
+function addTo(phrase: Phrase | undefined, doc: number): void {
+  if (phrase?.docs) addDoc(phrase.docs, doc);
 }
 
 function newPhrase(docs: DocSet | null): Phrase {

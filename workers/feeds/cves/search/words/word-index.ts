@@ -1,5 +1,5 @@
 import { Dictionary } from '../dictionary.ts';
-import { type DocSet, emptyDocSet } from '../doc-set.ts';
+import { addAll, type DocSet, emptyDocSet } from '../doc-set.ts';
 import { PASSAGE_BREAK } from '../entry.ts';
 import { PostingLists } from '../posting-lists.ts';
 import type { Spend } from '../work-budget.ts';
@@ -9,6 +9,7 @@ import { WordOrder } from './word-order.ts';
 
 /** Finding one of the words that a prefix stands for, and its list, in steps of the work budget. */
 const STEPS_PER_WORD = 100;
+const START_LENGTH = 3;
 
 /** Which records have which words and phrases. Words are known by number. */
 export class WordIndex {
@@ -16,7 +17,7 @@ export class WordIndex {
   /** A token between two passages, so that no phrase matches across them. */
   private readonly passageBreak = this.words.intern(PASSAGE_BREAK);
   private readonly postings = new PostingLists();
-  /** Words by their first two characters, which narrows the search for a prefix. */
+  /** Words by their first characters, which narrows the search for a prefix. */
   private readonly byStart = new Map<string, number[]>();
   private readonly order = new WordOrder();
   private readonly pairs = new PairFilter();
@@ -46,7 +47,8 @@ export class WordIndex {
   }
 
   docsWith(phrase: number[]): DocSet {
-    return this.narrowToPhrase(this.docsOf(phrase.slice(0, 1)), phrase.slice(0, -1), phrase.slice(-1), () => {});
+    const docs = addAll(emptyDocSet(this.docCount), this.docsOf(phrase.slice(0, 1)));
+    return this.narrowToPhrase(docs, phrase.slice(0, -1), phrase.slice(-1), () => {});
   }
 
   private narrowToPhrase(docs: DocSet, leading: number[], last: number[], spend: Spend): DocSet {
@@ -62,7 +64,7 @@ export class WordIndex {
       spend(docs.words.length);
     }
     docs.intersection(this.docsOf(last));
-    return leading.length === 0 ? docs : this.order.keepWithPhrase(docs, leading, new Set(last), spend);
+    return leading.length === 0 ? docs : this.order.keepWithPhrase(docs, leading, last, spend);
   }
 
   private docsOf(words: number[]): DocSet {
@@ -70,12 +72,16 @@ export class WordIndex {
   }
 
   private wordsStarting(prefix: string): number[] {
-    if (prefix.length > 1) return this.byStart.get(prefix.slice(0, 2))?.filter(this.words.beginsWith(prefix)) ?? [];
-    return [...this.byStart].flatMap(([start, words]) => (start.startsWith(prefix) ? words : []));
+    const siblings = this.byStart.get(prefix.slice(0, START_LENGTH)) ?? [];
+    if (prefix.length > START_LENGTH) return siblings.filter(this.words.beginsWith(prefix));
+    if (prefix.length === START_LENGTH) return siblings;
+    const found: number[] = [];
+    for (const [start, words] of this.byStart) if (start.startsWith(prefix)) for (const word of words) found.push(word);
+    return found;
   }
 
   private indexByStart(word: number): void {
-    const start = this.words.textOf(word).slice(0, 2);
+    const start = this.words.textOf(word).slice(0, START_LENGTH);
     const siblings = this.byStart.get(start);
     if (siblings) siblings.push(word);
     else this.byStart.set(start, [word]);

@@ -32,22 +32,24 @@ export class WordOrder {
   }
 
   /** Keeps the documents that have the `leading` words in a row, followed by one of `last`. */
-  keepWithPhrase(docs: DocSet, leading: number[], last: Set<number>, spend: Spend): DocSet {
+  keepWithPhrase(docs: DocSet, leading: number[], last: number[], spend: Spend): DocSet {
     const { blocks, places } = this;
-    const units = new Uint16Array(2 * leading.length);
-    const length = encode(Int32Array.from(leading), units, 0);
-    const [first] = units;
+    const exact = last.length === 1 ? [...leading, ...last] : leading;
+    const endings = last.length === 1 ? null : new Set(last);
+    const units = new Uint16Array(2 * exact.length);
+    const length = encode(Int32Array.from(exact), units, 0);
+    const first = units[0] as number;
     return keep(docs, (doc) => {
       const block = blocks[places[3 * doc] as number] as Uint16Array;
-      const end = (places[3 * doc + 2] as number) - length;
+      const end = (places[3 * doc + 2] as number) - length + (endings ? 0 : 1);
       let start = places[3 * doc + 1] as number;
       let steps = STEPS_PER_RECORD - start;
       for (; start < end; start++) {
         if (block[start] !== first) continue;
         let matched = 1;
         while (matched < length && block[start + matched] === units[matched]) matched++;
-        steps += matched === length ? matched + STEPS_PER_LOOKUP : matched;
-        if (matched === length && last.has(decode(block, start + length))) break;
+        steps += matched === length && endings ? matched + STEPS_PER_LOOKUP : matched;
+        if (matched === length && (!endings || endings.has(decode(block, start + length)))) break;
       }
       spend(steps + start);
       return start < end;
