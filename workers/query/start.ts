@@ -1,12 +1,11 @@
 import { join } from 'node:path';
-import { Worker } from 'bullmq';
 import { NOTICES } from '../../shared/contract/sources.ts';
-import { presenceChannel, QUERY_QUEUE, type QueryJob } from '../../shared/server/cluster/query-protocol.ts';
+import { presenceChannel, type QueryJob } from '../../shared/server/cluster/query-protocol.ts';
 import type { Context } from '../../shared/server/process/context.ts';
 import { outageReporter } from '../../shared/server/process/log.ts';
 import { repeat } from '../../shared/server/process/repeat.ts';
 import { saveNotices } from '../../shared/server/stores/notices.ts';
-import { FAIL_FAST, queuePrefix, RETRY_FOREVER } from '../../shared/server/stores/redis.ts';
+import { FAIL_FAST, RETRY_FOREVER } from '../../shared/server/stores/redis.ts';
 import { createTextReader } from '../catalogue/read/read-records.ts';
 import { onSecondaries } from '../catalogue/read/secondaries.ts';
 import { openStore } from '../catalogue/store/collections.ts';
@@ -15,7 +14,7 @@ import { createTimeline } from '../feeds/package-advisories/timeline.ts';
 import { followSigner } from '../signing/follow-signer.ts';
 import { createAnswerer } from './answer-job.ts';
 import { createHeartbeat } from './heartbeat.ts';
-import { overlapping } from './take-jobs.ts';
+import { takeJobs } from './take-jobs.ts';
 
 const BEAT_MS = 1000;
 const KEY_CHECK_MS = 500;
@@ -50,32 +49,19 @@ export async function startQueryWorker(context: Context): Promise<void> {
   keepDoing(context, 'Following the catalogue', cves.maintain);
 
   resources.keep(answerer, () => answerer.close());
-  const worker = new Worker<QueryJob>(
-    QUERY_QUEUE,
-    overlapping(async ({ data }) => {
-      if (heartbeat.now() >= data.deadline) return;
-      // Another worker may already sign with a newer key, so refresh first. The periodic refresh reports failures.
-      if (data.queries.some(({ route }) => route === 'getPublicKey')) await signing.refresh().catch(() => {});
-      await answerer.answerJob(data);
-    }),
-    // Gateways send a lost job again themselves, so a stalled one is dropped, not retried.
-    {
-      connection: await context.redis(RETRY_FOREVER),
-      prefix: queuePrefix(redis),
-      maxStalledCount: 0,
-      drainDelay: 1,
-      runRetryDelay: 250,
-    },
-  );
-  worker.on('error', (err) => log.debug({ err }, 'The queue is failing'));
-  resources.keep(worker, () => worker.close(redis.status !== 'ready'));
+  async function answerInTime(job: QueryJob): Promise<void> {
+    if (heartbeat.now() >= job.deadline) return;
+    // Another worker may already sign with a newer key, so refresh first. The periodic refresh reports failures.
+    if (job.queries.some(({ route }) => route === 'getPublicKey')) await signing.refresh().catch(() => {});
+    await answerer.answerJob(job);
+  }
+  const taker = await takeJobs(await context.redis(RETRY_FOREVER), answerInTime, log);
+  resources.keep(taker, () => taker.close());
   keepDoing(context, 'Announcing this worker', async () => {
     const isLatest = await heartbeat.announce(signing.current());
     // Callers who have seen the new key refuse the old one, so a worker without the new key takes no jobs.
-    if (!isLatest && signing.lacksKey()) await worker.pause(true);
-    else if (worker.isPaused()) await worker.resume();
+    taker.isPaused = !isLatest && signing.lacksKey();
   });
-  await worker.waitUntilReady();
 }
 
 function keepDoing({ log, resources }: Context, subject: string, task: () => Promise<void>, pauseMs = BEAT_MS): void {
