@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander';
 import type { Context } from '../../shared/server/process/context.ts';
+import { keepHeapSmall } from '../heap.ts';
 
 /** Loaded on demand, so that a process holds only its own role's code. */
 const ROLES: Record<string, () => Promise<(context: Context) => Promise<void>>> = {
@@ -16,6 +17,8 @@ export function declareWorker(program: Command): void {
     .action(async (role: string) => {
       const [{ runRole }, start] = await Promise.all([import('../run-role.ts'), ROLES[role]?.()]);
       await runRole(`${role} worker`, async (context) => {
+        // Its heap is mostly the index, which stays, so the usual growth would be over 100 MB of garbage.
+        if (role === 'query') keepHeapSmall(40);
         await start?.(context);
         return {};
       });

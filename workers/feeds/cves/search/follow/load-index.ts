@@ -9,25 +9,26 @@ import type { NameToRead, ReadName } from '../names/read-name.ts';
 
 /** A smaller catalogue is indexed in less time than a thread takes to start. */
 const THREAD_FROM_RECORDS = 10_000;
+/** Its garbage is short-lived, and a young generation of the usual size would add 30 MB to the worker's peak. */
+const NAME_THREAD = { minThreads: 1, resourceLimits: { maxYoungGenerationSizeMb: 6 } };
 
 /** Indexes every CVE. Normalising names is a quarter of the work, so a worker thread does that in parallel. */
 export async function loadIndex(store: Store, log: Log): Promise<CveIndex> {
   const index = new CveIndex();
-  const readings: Promise<void>[] = [];
+  let settling: Promise<void> | undefined;
   let thread: Thread<NameToRead[], ReadName[]> | undefined;
   try {
     for await (const entries of searchEntriesAfter(store, 'cves', 0)) {
       for (const entry of entries) index.apply(entry);
       if (HAS_SPARE_CORE && index.docCount >= THREAD_FROM_RECORDS)
-        thread ??= openThread(new URL('../names/name-thread.js', import.meta.url), log, { minThreads: 1 });
-      if (thread) readings.push(index.names.readWith(thread.call));
+        thread ??= openThread(new URL('../names/name-thread.js', import.meta.url), log, NAME_THREAD);
+      if (thread) settling = index.names.settleWith(thread.call, settling);
       else index.names.settle();
     }
-    await Promise.all(readings);
+    await settling;
   } finally {
     await thread?.stop();
   }
-  index.names.settle();
   await sortIndex(index);
   return index;
 }

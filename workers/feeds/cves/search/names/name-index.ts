@@ -9,6 +9,13 @@ import { type NameToRead, type ReadName, readName } from './read-name.ts';
 /** Normalises names on another thread. Null if that failed. */
 export type ReadNames = (names: NameToRead[]) => Promise<ReadName[] | null>;
 
+interface Pending {
+  /** Spellings still to be normalised: new ones, and those shown in `affected` for the first time. */
+  unread: Map<number, NameToRead>;
+  /** Pairs of spelling and document, flattened, that are not yet in `postings`. */
+  uses: number[];
+}
+
 /**
  * Which records name which vendors and products. Each spelling is normalised once, however many records use it, and
  * what has been added is found only after `settle`.
@@ -27,10 +34,7 @@ export class NameIndex implements NamedDocs {
   private readonly spellings = new Dictionary();
   /** By spelling: the terms that it is found under. */
   private readonly termsOf = new PostingLists();
-  /** Spellings still to be normalised: new ones, and those shown in `affected` for the first time. */
-  private unread = new Map<number, NameToRead>();
-  /** Pairs of spelling and document, flattened, that are not yet in `postings`. */
-  private pendingUses: number[] = [];
+  private pending: Pending = { unread: new Map(), uses: [] };
 
   constructor(listed: DocSet) {
     this.listed = listed;
@@ -41,28 +45,18 @@ export class NameIndex implements NamedDocs {
     for (const spelling of search.spellings) this.note(doc, spelling, false);
   }
 
-  /** Normalises the pending names through `readNames`. Every such call must end before the next `settle`. */
-  async readWith(readNames: ReadNames): Promise<void> {
-    const { unread } = this;
-    this.unread = new Map();
-    this.accept(unread, await readNames([...unread.values()]));
+  /** As `settle`, with the names normalised by `readNames`. It takes effect after `earlier`, the call before it. */
+  async settleWith(readNames: ReadNames, earlier?: Promise<void>): Promise<void> {
+    const { unread, uses } = this.takePending();
+    const [results] = await Promise.all([readNames([...unread.values()]), earlier]);
+    this.accept(unread, results);
+    this.postUses(uses);
   }
 
   settle(): void {
-    const { unread, pendingUses } = this;
-    this.unread = new Map();
-    this.pendingUses = [];
+    const { unread, uses } = this.takePending();
     this.accept(unread, null);
-    let doc = 0;
-    const post = (term: number): void => {
-      this.postings.add(term, doc);
-      this.vendors.addTerm(doc, term, this.listed.has(doc));
-      this.products.addTerm(doc, term, this.listed.has(doc));
-    };
-    for (let place = 0; place < pendingUses.length; place += 2) {
-      doc = pendingUses[place + 1] as number;
-      this.termsOf.visit(pendingUses[place] as number, post);
-    }
+    this.postUses(uses);
   }
 
   matching(filter: { vendor?: string; product?: string }, docCount: number): DocSet {
@@ -98,9 +92,28 @@ export class NameIndex implements NamedDocs {
     const known = this.spellings.size;
     const spelling = this.spellings.intern(`${vendor ?? ''}\n${product}`);
     if (spelling === known || (isShown && this.shownIn.isEmpty(spelling)))
-      this.unread.set(spelling, [vendor, product, isShown]);
-    this.pendingUses.push(spelling, doc);
+      this.pending.unread.set(spelling, [vendor, product, isShown]);
+    this.pending.uses.push(spelling, doc);
     return spelling;
+  }
+
+  private takePending(): Pending {
+    const { pending } = this;
+    this.pending = { unread: new Map(), uses: [] };
+    return pending;
+  }
+
+  private postUses(uses: number[]): void {
+    let doc = 0;
+    const post = (term: number): void => {
+      this.postings.add(term, doc);
+      this.vendors.addTerm(doc, term, this.listed.has(doc));
+      this.products.addTerm(doc, term, this.listed.has(doc));
+    };
+    for (let place = 0; place < uses.length; place += 2) {
+      doc = uses[place + 1] as number;
+      this.termsOf.visit(uses[place] as number, post);
+    }
   }
 
   private accept(names: Map<number, NameToRead>, results: ReadName[] | null): void {
