@@ -10,7 +10,7 @@ const MINUTE_MS = 60_000;
 
 /**
  * Limits the bytes that one address gets from handlers that need no key. It counts in this process, so that files are
- * still served while Redis is away.
+ * still served while Redis is unavailable.
  */
 export function createFileAllowance(): (handle: Handler) => Handler {
   const minutes = new LRUCache<string, { bytes: number }>({ max: 50_000, ttl: MINUTE_MS });

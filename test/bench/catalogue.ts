@@ -17,7 +17,6 @@ import { peakMb, timeCommand } from './usage.ts';
 import type { Target, Workload } from './wrk.ts';
 
 export type Built = Awaited<ReturnType<typeof buildCatalogue>>;
-export type Imported = Awaited<ReturnType<typeof importSources>>;
 export type Catalogue = Awaited<ReturnType<typeof serveCatalogue>>;
 
 export interface Plan {
@@ -82,29 +81,29 @@ export const forgetIndexCopy = ({ folder }: Cluster) => rmSync(join(folder, 'ind
 
 /** Imports each source into an empty database, and builds the snapshot, with the commands that an operator runs. */
 export async function buildCatalogue(cluster: Cluster, inputs: string, say: (line: string) => void) {
-  return { import: await importSources(cluster, inputs, say), snapshot: await time(cluster, ['snapshot'], say) };
-}
-
-/** `main` is the executable of another checkout. */
-export async function importSources(cluster: Cluster, inputs: string, say: (line: string) => void, main?: string) {
   const sources: Record<string, { seconds: number; megabytes: number }> = {};
   for (const source of SOURCES)
-    sources[source] = await time(cluster, ['import', source, join(inputs, source)], say, main);
+    sources[source] = await timeStep(cluster, ['import', source, join(inputs, source)], say);
   const costs = Object.values(sources);
   const seconds = costs.reduce((sum, cost) => sum + cost.seconds, 0);
-  return { seconds, megabytes: Math.max(...costs.map((cost) => cost.megabytes)), sources };
+  const megabytes = Math.max(...costs.map((cost) => cost.megabytes));
+  return { import: { seconds, megabytes, sources }, snapshot: await timeStep(cluster, ['snapshot'], say) };
 }
 
-async function time(cluster: Cluster, args: string[], say: (line: string) => void, main?: string) {
-  const cost = await timeCommand(cluster.launch(args, {}, main));
+export async function timeStep(cluster: Cluster, args: string[], say: (line: string) => void) {
+  const cost = await timeCommand(cluster.launch(args));
   say(`  ${args.slice(0, 2).join(' ')}: ${cost.seconds.toFixed(1)} s, ${cost.megabytes.toFixed(0)} MB`);
   return cost;
 }
 
-/** One query worker, the last of `starts`, a gateway with its usual cache, and a gateway with none. */
 export async function serveCatalogue(cluster: Cluster, size: number, starts: number) {
   const store = await openCatalogue(cluster.db);
   equal((await readHead(store)).counts.cves, size, 'The catalogue does not have the number of CVEs asked for');
+  return { cluster, store, ...(await startRoles(cluster, starts)) };
+}
+
+/** One query worker, the last of `starts`, a gateway with its usual cache, and a gateway with none. */
+export async function startRoles(cluster: Cluster, starts = 1) {
   const startSeconds: number[] = [];
   async function startWorker() {
     // Several starts are there to time a full load.
@@ -126,8 +125,6 @@ export async function serveCatalogue(cluster: Cluster, size: number, starts: num
   }
 
   return {
-    cluster,
-    store,
     cached: await startGateway({}),
     uncached: await startGateway({ THREATSEAL_CACHE_MB: '0' }),
     workerCost: () => ({ readySeconds: spreadOf(startSeconds), megabytes: peakMb(worker) }),

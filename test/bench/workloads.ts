@@ -6,6 +6,7 @@ import { seededRandom } from '../support/random.ts';
 const CVES = `${BASE_PATH}/intel/cves`;
 const SAMPLED_RECORDS = 20_000;
 export const REPEATED_REQUESTS = 1000;
+export const DISTINCT_REQUESTS = 100_000;
 export const SEVERITIES = ['CRITICAL', 'HIGH', 'MEDIUM', 'LOW'];
 
 const list = (query: Record<string, string>) => `${CVES}?${new URLSearchParams(query)}`;

@@ -17,7 +17,7 @@ export function quote(name: string): string {
   return `"${shorten(name, 80)}"`;
 }
 
-/** The candidates that are a slip of the pen away from `key`, or that begin with it. The best come first. */
+/** The candidates that are a typo away from `key`, or that begin with it. The best come first. */
 export function nearest<Named extends Candidate>(key: string, candidates: Named[]): Named[] {
   const tolerance = key.length > 9 ? 2 : 1;
   const scored = candidates.map((candidate) => {

@@ -1,10 +1,8 @@
 import { join } from 'node:path';
-import { NOTICES } from '../../shared/contract/sources.ts';
 import { presenceChannel, type QueryJob } from '../../shared/server/cluster/query-protocol.ts';
 import type { Context } from '../../shared/server/process/context.ts';
 import { outageReporter } from '../../shared/server/process/log.ts';
 import { repeat } from '../../shared/server/process/repeat.ts';
-import { saveNotices } from '../../shared/server/stores/notices.ts';
 import { FAIL_FAST, RETRY_FOREVER } from '../../shared/server/stores/redis.ts';
 import { createTextReader } from '../catalogue/read/read-records.ts';
 import { onSecondaries } from '../catalogue/read/secondaries.ts';
@@ -40,7 +38,6 @@ export async function startQueryWorker(context: Context): Promise<void> {
     log,
   });
 
-  await saveNotices(store.db, NOTICES);
   await (await context.redis(RETRY_FOREVER)).subscribe(presenceChannel(redis));
   await heartbeat.republishHead();
   await heartbeat.announce(signing.current());

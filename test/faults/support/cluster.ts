@@ -17,9 +17,9 @@ export type Cluster = Awaited<ReturnType<typeof openCluster>>;
 
 /**
  * A MongoDB and a Redis of the caller's own, free to be stopped, frozen or wiped. Every source is off.
- * Their data is thrown away at the end, unless it is in `keptFolder`.
+ * Their data is thrown away at the end, unless it is in `keptFolder`. `main` is the executable of another checkout.
  */
-export async function openCluster(keptFolder?: string) {
+export async function openCluster(keptFolder?: string, main?: string) {
   const programs = await findServerPrograms(['mongod', 'redis-server'], console.error);
   const folder = keptFolder ?? mkdtempSync(join(tmpdir(), 'threatseal-faults-'));
   const signingKeyFile = join(folder, 'signing-key.pem');
@@ -41,7 +41,7 @@ export async function openCluster(keptFolder?: string) {
   const commands: Tethered[] = [];
   let publicKey: KeyObject | undefined;
 
-  function launch(args: string[], env: Record<string, string> = {}, script?: string) {
+  function launch(args: string[], env: Record<string, string> = {}, script = main) {
     commands.push(startCommand(args, folder, { ...settings, ...env }, script));
     return commands.at(-1)!;
   }

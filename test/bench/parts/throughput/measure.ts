@@ -2,11 +2,17 @@ import { type Catalogue, type Plan, withCatalogue } from '../../catalogue.ts';
 import { startBare } from '../../references/bare.ts';
 import { startConventional } from '../../references/conventional.ts';
 import { interleave, type Summary, summariseEach } from '../../rounds.ts';
-import { mixedRequests, REPEATED_REQUESTS, type Shape, sampleCatalogue, shapedRequests } from '../../workloads.ts';
+import {
+  DISTINCT_REQUESTS,
+  mixedRequests,
+  REPEATED_REQUESTS,
+  type Shape,
+  sampleCatalogue,
+  shapedRequests,
+} from '../../workloads.ts';
 import { fetchSigned, runWrk, type Target, type Workload } from '../../wrk.ts';
 import { duringImport } from './during-import.ts';
 
-const DISTINCT_REQUESTS = 100_000;
 const COMPARED_REQUESTS = 200;
 const WORKER_STARTS = 3;
 

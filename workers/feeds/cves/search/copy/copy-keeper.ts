@@ -1,4 +1,4 @@
-import { messageOf } from '../../../../../shared/errors.ts';
+import { hasCode, messageOf } from '../../../../../shared/errors.ts';
 import type { Log } from '../../../../../shared/server/process/log.ts';
 import type { Store } from '../../../../catalogue/store/collections.ts';
 import { isInHistory, readHead } from '../../../../catalogue/store/history.ts';
@@ -32,7 +32,7 @@ export function keepCopy(folder: string, store: Store, log: Log): CopyKeeper {
       try {
         copy = readCopy(folder);
       } catch (error) {
-        return (error as NodeJS.ErrnoException).code === 'ENOENT' ? null : ignore(messageOf(error));
+        return hasCode(error, 'ENOENT') ? null : ignore(messageOf(error));
       }
       if (!(await isInHistory(store, copy.head)))
         return ignore('It is of another catalogue, or from before a restore.');
