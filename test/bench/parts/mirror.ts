@@ -1,6 +1,6 @@
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { Option } from 'commander';
 import which from 'which';
 import { MAIN_FEEDS } from '../../../shared/contract/feeds/names.ts';
@@ -8,20 +8,19 @@ import { referenceImports } from '../../corpus/reference-imports.ts';
 import { hasCorpus } from '../../support/corpus-paths.ts';
 import { MAIN, measureCommand, type Service, serveCorpus } from '../checking.ts';
 import { figure, type Part, table } from '../part.ts';
+import { releaseMain } from './release.ts';
 
 export const mirror: Part = {
   summary: 'a first mirror of the six main feeds, beside an earlier release; needs the corpus and GNU time',
   options: [
-    new Option('--mirror-release <folder>', 'a built checkout of an earlier release, to compare with'),
     new Option(
       '--mirror-url <address>',
       'a service that has the corpus, to save loading one; needs THREATSEAL_API_KEY',
     ),
   ],
-  async run({ mirrorRelease, mirrorUrl }, say) {
+  async run({ release, mirrorUrl }, say) {
     if (!which.sync('time', { nothrow: true })) throw new Error('It needs GNU time on PATH: apt-get install time');
-    const earlier = mirrorRelease && resolve(mirrorRelease, 'dist/cli/main.js');
-    if (earlier && !existsSync(earlier)) throw new Error(`${earlier} is missing. Run \`npm run build\` there.`);
+    const earlier = releaseMain(release);
     if (mirrorUrl) return compare({ url: mirrorUrl, apiKey: process.env.THREATSEAL_API_KEY ?? '' }, earlier, say);
     if (!hasCorpus) throw new Error('It needs THREATSEAL_TEST_REFERENCE to name a reference corpus.');
     const sources = referenceImports().flatMap(({ source }) => (source === 'osv' ? [] : source));
@@ -49,7 +48,7 @@ function compare({ url, apiKey }: Service, earlier: string | undefined, say: (li
   const shares = release && { time: ours.seconds / release.seconds, cpu: ours.cpuSeconds / release.cpuSeconds };
   const comparison = shares
     ? `This checkout takes ${figure(shares.time)} of the release's time, and ${figure(shares.cpu)} of its CPU time.`
-    : 'Give --mirror-release to compare it with an earlier release.';
+    : 'Give --release to compare it with an earlier release.';
   const text = `${table(['First mirror', 'Seconds', 'CPU s', 'Peak MB'], rows)}\n\n${comparison}`;
   return { figures: { ours, release, shares }, text };
 }
