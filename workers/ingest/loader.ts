@@ -12,6 +12,10 @@ import { type WriteBatch, writeHere } from './writer.ts';
 /** A batch is one transaction: small enough that other writers never wait long, large enough to be cheap. */
 const BATCH_FACTS = 1000;
 const BATCH_CHARACTERS = 1_500_000;
+/** Batches differ in what they cost to parse and to write, so a short queue keeps both sides busy. */
+const MAX_UNWRITTEN_BATCHES = 2;
+/** A load counts as long from this batch on, and a bulk source's first load as soon as it fills one. */
+const LONG_FROM_BATCH = 4;
 /** A larger fact is refused before it is merged, which would take many times its size in memory. */
 const MAX_FACT_CHARACTERS = 8_000_000;
 
@@ -45,14 +49,16 @@ export function createLoader(
   let characters = 0;
   let batches = 0;
   let baseline: Baseline | null = null;
-  let writing: Promise<void> = Promise.resolve();
+  let isLong = false;
+  const writing: Promise<void>[] = [];
 
   async function load(origin: Origin, entries: AsyncIterable<Parsed> | Iterable<Parsed>): Promise<void> {
     const modifiedAt = new Date(origin.modifiedAt).toISOString();
     let isComplete = true;
     for await (const parsed of entries) {
       if ('fact' in parsed) {
-        const fact = { ...toFactDocument(source.name, parsed.fact, modifiedAt), parser: source.version };
+        const fact = toFactDocument(source.name, parsed.fact, modifiedAt);
+        fact.parser = source.version;
         const size = fact.data?.length ?? 0;
         if (size > MAX_FACT_CHARACTERS) {
           isComplete = false;
@@ -60,7 +66,7 @@ export function createLoader(
           continue;
         }
         characters += size;
-        if (batch.push(fact) >= BATCH_FACTS || characters >= BATCH_CHARACTERS) await startWrite();
+        if (batch.push(fact) >= BATCH_FACTS || characters >= BATCH_CHARACTERS) await startWrite(true);
       } else if ('rejected' in parsed) {
         // Withdraw nothing: the rejected entry would look missing from this edition.
         isComplete = false;
@@ -71,24 +77,25 @@ export function createLoader(
     }
   }
 
-  async function startWrite(): Promise<void> {
-    await writing;
-    writing = batch.length > 0 ? write(batch) : writing;
-    // A failure surfaces at the next `await writing`.
-    writing.catch(() => {});
+  async function startWrite(isFull: boolean): Promise<void> {
+    const facts = batch;
     batch = [];
     characters = 0;
+    // Each write follows the one before, and fails if that did. The failure surfaces when one of them is awaited.
+    const written = Promise.resolve(writing.at(-1)).then(() => (facts.length > 0 ? write(facts, isFull) : undefined));
+    written.catch(() => {});
+    if (writing.push(written) > MAX_UNWRITTEN_BATCHES) await writing.shift();
   }
 
   async function flush(): Promise<void> {
-    await startWrite();
-    await writing;
+    await startWrite(false);
+    await writing.at(-1);
   }
 
-  async function write(facts: FactDocument[]): Promise<void> {
-    const number = ++batches;
-    if (number === 1) baseline = await throughElection(() => readBaseline(store, source.name, source.version));
-    const { outcomes, head } = await throughElection(() => writeBatch(source, facts, number, baseline));
+  async function write(facts: FactDocument[], isFull: boolean): Promise<void> {
+    if (++batches === 1) baseline = await throughElection(() => readBaseline(store, source.name, source.version));
+    isLong ||= batches >= LONG_FROM_BATCH || (isFull && !baseline && source.fetcher.bulk === true);
+    const { outcomes, head } = await throughElection(() => writeBatch(source, facts, isLong, baseline));
     const records = new Set(facts.map((fact) => fact.record));
     const dropped = new Set(
       facts.flatMap(({ record, entry }) => (entry && splitRecordKey(record).id === entry ? record : [])),

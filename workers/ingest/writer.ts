@@ -6,20 +6,18 @@ import { HAS_SPARE_CORE, openThread } from '../thread.ts';
 import type { Source } from './source.ts';
 import type { Batch } from './writer-thread.ts';
 
-/** A thread takes most of a second to start and about 100 MB to run, so only a long load gets one. */
-const THREAD_FROM_BATCH = 4;
 const THREAD_IDLE_MS = 10_000;
 
-/** Applies one batch of a load. `number` counts that load's batches from 1. */
+/** Applies one batch of a load. */
 export type WriteBatch = (
   source: Source,
   facts: FactDocument[],
-  number: number,
+  isLong: boolean,
   baseline: Baseline | null,
 ) => Promise<Applied>;
 
 export function writeHere(store: Catalogue): WriteBatch {
-  return (source, facts, _number, baseline) => applyFacts(store, facts, source.isDrift, baseline);
+  return (source, facts, _isLong, baseline) => applyFacts(store, facts, source.isDrift, baseline);
 }
 
 /** Merging a batch costs as much as parsing it, so a long load merges and writes on a second core. */
@@ -29,11 +27,11 @@ export function writeInThread(store: Catalogue, { servers, log, resources }: Con
   const thread = openThread<Batch, Applied>(new URL('writer-thread.js', import.meta.url), log, options);
   resources.keep(thread, thread.stop);
 
-  return async (source, facts, number, baseline) => {
+  return async (source, facts, isLong, baseline) => {
     const driftsAs = source.isDrift ? source.name : null;
-    const usesThread = HAS_SPARE_CORE && number >= THREAD_FROM_BATCH;
-    const applied = usesThread ? await thread.call({ driftsAs, facts, baseline }) : null;
+    // A thread takes most of a second to start and about 100 MB to run, so only a long load gets one.
+    const applied = HAS_SPARE_CORE && isLong ? await thread.call({ driftsAs, facts, baseline }) : null;
     // Applying a batch is idempotent. A lasting fault is thrown by this second try, with its error class intact.
-    return applied ?? here(source, facts, number, baseline);
+    return applied ?? here(source, facts, isLong, baseline);
   };
 }

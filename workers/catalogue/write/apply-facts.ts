@@ -31,7 +31,8 @@ export async function applyFacts(
   isDrift?: IsDrift,
   baseline: Baseline | null = null,
 ): Promise<Applied> {
-  const stored = await loadRanks(store, facts);
+  // A source's first load would find nothing.
+  const stored = baseline ? await loadRanks(store, facts) : new Map<string, FactRank>();
   const backlog: FactDocument[] = [];
   const news: FactDocument[] = [];
   for (const fact of newestOfEach(facts)) {
