@@ -9,7 +9,7 @@ const { record } = fc.letrec((tie) => ({
     { maxDepth: 3 },
     fc.string({ unit: 'binary' }),
     fc.double({ noNaN: true, noDefaultInfinity: true }),
-    fc.constant(null),
+    fc.constantFrom(null, true, false),
     fc.array(tie('value')),
     tie('record'),
   ),
@@ -20,6 +20,10 @@ it('gives the bytes of RFC 8785', () => {
     fc.property(record, (value) => void expect(recordText(value as object)).toBe(canonicalize(value))),
     { seed: 1, numRuns: 500 },
   );
+});
+
+it('treats undefined as JSON does', () => {
+  expect(recordText({ a: undefined, b: [undefined, 1], c: undefined })).toBe('{"b":[null,1]}');
 });
 
 it('replaces lone surrogates, and drops onion and magnet links', () => {
