@@ -12,7 +12,8 @@ export function compareText(a: string, b: string): number {
 }
 
 export function sortedUnique(values: Iterable<string>): string[] {
-  return [...new Set(values)].sort();
+  const list = [...values];
+  return list.length < 2 ? list : [...new Set(list)].sort();
 }
 
 export function formatCount(amount: number): string {
@@ -22,4 +23,9 @@ export function formatCount(amount: number): string {
 /** Such as "1 product" or "1,200 products". */
 export function counted(amount: number, one: string, many = `${one}s`): string {
   return `${formatCount(amount)} ${amount === 1 ? one : many}`;
+}
+
+/** Each run of white space becomes one space. Lone spaces are not matched, so most texts need no copy. */
+export function singleSpaced(text: string): string {
+  return text.replace(/\s{2,}|[^\S ]/g, ' ');
 }

@@ -1,4 +1,5 @@
 import type { Range } from '../contract/feeds/cves/schema.ts';
+import { flatMap } from '../flat-map.ts';
 import { compareText } from '../text.ts';
 import type { Reading } from './claims.ts';
 import { affectedIntervals } from './intervals.ts';
@@ -15,9 +16,9 @@ export function safeFixesIn(readings: Reading[]): string[] {
 /** The versions that the statements give as fixes, in ascending order. */
 export function fixesIn(readings: Reading[]): string[] {
   if (!readings.some(({ ranges }) => ranges.some(mayNameFix))) return [];
-  const affected = readings.flatMap((reading) => readableWith('affected', reading));
+  const affected = flatMap(readings, (reading) => readableWith('affected', reading));
   const affectedStarts = new Set(affected.map(startKey));
-  const fixes = [...affected.flatMap(exclusiveEnd), ...safeStarts(readings)]
+  const fixes = [...flatMap(affected, exclusiveEnd), ...safeStarts(readings)]
     .filter((version) => !isBranch(version))
     .map((version) => ({ version, key: sortKey(version) }))
     .filter(({ key }) => !affectedStarts.has(key))
@@ -35,10 +36,10 @@ function exclusiveEnd({ to, to_inclusive }: Range): string[] {
 
 /** A safe range below every affected version predates the flaw, and is not a fix. */
 function safeStarts(readings: Reading[]): string[] {
-  const safe = readings.flatMap((reading) => readableWith('unaffected', reading));
+  const safe = flatMap(readings, (reading) => readableWith('unaffected', reading));
   const firstAffected = safe.length > 0 ? affectedIntervals(readings)[0]?.start.key : undefined;
   if (firstAffected === undefined) return [];
-  return safe.flatMap((range) =>
+  return flatMap(safe, (range) =>
     range.from !== null && range.from_inclusive && startKey(range) > firstAffected ? [range.from] : [],
   );
 }

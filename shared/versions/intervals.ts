@@ -1,4 +1,5 @@
 import type { Range, Statement, VersionStatus } from '../contract/feeds/cves/schema.ts';
+import { flatMap } from '../flat-map.ts';
 import { compareText } from '../text.ts';
 import { EVERY_VERSION, endKey, type Span, startKey } from './span.ts';
 
@@ -18,7 +19,7 @@ export function statusOutsideRanges({ default_status, ranges }: Ranges): Version
 
 /** The versions that any statement calls affected, as ascending intervals that neither overlap nor touch. */
 export function affectedIntervals(statements: Ranges[]): Interval[] {
-  const intervals = statements.flatMap(intervalsOf).sort((a, b) => compareEndpoints(a.start, b.start));
+  const intervals = flatMap(statements, intervalsOf).sort((a, b) => compareEndpoints(a.start, b.start));
   const merged: Interval[] = [];
   for (const { start, end } of intervals) {
     const last = merged.at(-1);
@@ -43,7 +44,7 @@ type StatusSpan = Span & Pick<Range, 'status'>;
  */
 function resolveOverlaps(spans: StatusSpan[]): Interval[] {
   const intervals = spans.map(toInterval);
-  const sorted = intervals.flatMap(({ start, end }) => [start, end]).sort(compareEndpoints);
+  const sorted = flatMap(intervals, ({ start, end }) => [start, end]).sort(compareEndpoints);
   const endpoints = sorted.filter((endpoint, index) => endpoint.key !== sorted[index - 1]?.key);
   const position = new Map(endpoints.map((endpoint, index) => [endpoint.key, index]));
   const nextFree = endpoints.map((_, index) => index);

@@ -1,3 +1,4 @@
+import { flatMap } from '../flat-map.ts';
 import { compareText } from '../text.ts';
 import { type Claim, isAffected, isExact, isUnbounded, type Reading } from './claims.ts';
 import { lineOf, partsOf, sharedDepth } from './numbers.ts';
@@ -20,7 +21,7 @@ const MAJOR_AND_MINOR = 2;
  */
 export function withPatchedLines(readings: Reading[]): Reading[] {
   if (readings.every(hasNothingToCut)) return readings;
-  const patches = bySpeaker(readings).flatMap((group) => patchesOf(endsOf(group)).map(belowNextAffected));
+  const patches = flatMap(bySpeaker(readings), (group) => patchesOf(endsOf(group)).map(belowNextAffected));
   if (patches.length === 0) return readings;
   return readings.map((reading) => {
     const cut = new Set<Patch>();
@@ -30,7 +31,7 @@ export function withPatchedLines(readings: Reading[]): Reading[] {
       for (const patch of isAffected(range) && !isExact(range) ? patches : []) {
         if (!liesInside(patch, range, reading)) continue;
         cut.add(isContested(patch, range) ? disputed(patch) : patch);
-        pieces = pieces.flatMap((piece) => without(piece, patch.claim));
+        pieces = flatMap(pieces, (piece) => without(piece, patch.claim));
       }
       ranges.push(...pieces);
     }
@@ -94,7 +95,7 @@ function isNamedBy(last: End, next: End | undefined): boolean {
 }
 
 function patchesOf(ends: End[]): Patch[] {
-  return ends.flatMap((end, at): Patch[] => {
+  return flatMap(ends, (end, at): Patch[] => {
     const [previous, next] = [ends[at - 1], ends[at + 1]];
     const onwards = startingAt(end.version, !end.after);
     if (!next) return end.after ? [] : [{ end, line: null, claim: claimOf(end, onwards) }];

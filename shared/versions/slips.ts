@@ -1,3 +1,4 @@
+import { flatMap } from '../flat-map.ts';
 import { type Claim, isAffected, isExact, type Reading, statedFix } from './claims.ts';
 import { sortKey } from './schemes/sort-key.ts';
 import { exactly, isBranch } from './span.ts';
@@ -10,7 +11,7 @@ export function withoutSlips(readings: Reading[]): Reading[] {
   return readings.map((reading) => {
     const fixes = isNvd(reading) ? published : analysed;
     if (!reading.enricher || fixes.length === 0) return reading;
-    return { ...reading, ranges: reading.ranges.flatMap((range) => corrected(range, fixes, isNvd(reading))) };
+    return { ...reading, ranges: flatMap(reading.ranges, (range) => corrected(range, fixes, isNvd(reading))) };
   });
 }
 
@@ -19,11 +20,12 @@ function isNvd({ enricher, statement }: Reading): boolean {
 }
 
 function fixesOf(readings: Reading[]): string[] {
-  const ranges = readings.flatMap((reading) => reading.ranges);
+  const ranges = flatMap(readings, (reading) => reading.ranges);
   const listed = new Set(ranges.filter(isAffected).map(({ from }) => sortKey(from ?? '')));
-  return ranges
-    .flatMap((range) => statedFix(range) ?? (range.status === 'unaffected' && isExact(range) ? range.from : null) ?? [])
-    .filter((fix) => !isBranch(fix) && !listed.has(sortKey(fix)));
+  return flatMap(
+    ranges,
+    (range) => statedFix(range) ?? (range.status === 'unaffected' && isExact(range) ? range.from : null) ?? [],
+  ).filter((fix) => !isBranch(fix) && !listed.has(sortKey(fix)));
 }
 
 function corrected(range: Claim, fixes: string[], isChecked: boolean): Claim[] {

@@ -8,6 +8,7 @@ import { branchEndKey, branchStartKey, sortKey } from './schemes/sort-key.ts';
 export type Span = Pick<Range, 'from' | 'from_inclusive' | 'to' | 'to_inclusive'>;
 
 const MAX_RAW_LENGTH = 160;
+const PLAIN = /^\d+(?:\.\d+)*$/;
 const BRANCH = /^[a-z]?(\d+(?:\.\d+)*)(?:(?:\.(?:x+|\*))+|\*)$/i;
 
 export const EVERY_VERSION: Span = { from: null, from_inclusive: false, to: null, to_inclusive: false };
@@ -28,6 +29,7 @@ export function exactly(version: string): Span {
 
 /** One version or branch in its stored form (`v8.0.x` is `8.0.*`), or null if the text is neither. */
 export function readBound(text: string): string | null {
+  if (PLAIN.test(text)) return isReadableVersion(text) ? text : null;
   const branch = BRANCH.exec(text);
   if (branch) return `${branch[1]}.*`;
   return isReadableVersion(text) ? text.replace(/^v(?:er(?:sion)?)?[._ ]*(?=\d)/i, '').replace(/\.$/, '') : null;

@@ -69,7 +69,8 @@ export function branchEndKey(branch: string): string {
 function splitParts(version: string): string[] {
   if (DOTTED.test(version)) return version.split('.');
   let text = version.trim().toLowerCase();
-  for (const [pattern, replacement] of REWRITES) text = text.replace(pattern, replacement);
+  // A `replace` with `$1` is slow even when nothing matches.
+  for (const [pattern, replacement] of REWRITES) if (pattern.test(text)) text = text.replace(pattern, replacement);
   return (text.match(/\d+|[a-z]+|[~#]/g) ?? []).filter((part) => !LABELS.has(part));
 }
 

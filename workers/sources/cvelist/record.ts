@@ -1,5 +1,6 @@
 import type { Cvss } from '../../../shared/contract/feeds/cves/schema.ts';
 import { readCveId } from '../../../shared/cve-id.ts';
+import { flatMap } from '../../../shared/flat-map.ts';
 import { isObject } from '../../../shared/is-object.ts';
 import { shorten } from '../../../shared/text.ts';
 import { readIsoTime } from '../../../shared/time.ts';
@@ -38,18 +39,18 @@ export function readCveRecord(record: unknown, where: string): Parsed<CveListFac
 
 function readFact(state: CveListFact['state'], metadata: Fields, cna: Fields, adps: Fields[]): CveListFact {
   const containers = [cna, ...adps];
-  const across = (key: string): Fields[] => containers.flatMap((container) => objectsOf(container[key]));
+  const across = (key: string): Fields[] => flatMap(containers, (container) => objectsOf(container[key]));
   return {
     state,
     ...readRecordTags(containers),
     description: readProse(state === 'rejected' ? cna.rejectedReasons : cna.descriptions)[0] ?? null,
     publishedAt: readIsoTime(metadata.datePublished),
     modifiedAt: newestUpdate(metadata, containers),
-    metrics: [...readScores(cna, 'cna'), ...adps.flatMap((adp) => readScores(adp, 'adp'))],
-    ssvc: readSsvc(across('metrics').flatMap(ssvcContent)),
-    cwes: readCwes(across('problemTypes').flatMap(({ descriptions }) => objectsOf(descriptions))),
+    metrics: [...readScores(cna, 'cna'), ...flatMap(adps, (adp) => readScores(adp, 'adp'))],
+    ssvc: readSsvc(flatMap(across('metrics'), ssvcContent)),
+    cwes: readCwes(flatMap(across('problemTypes'), ({ descriptions }) => objectsOf(descriptions))),
     references: readReferences(across('references')),
-    statements: containers.flatMap(({ affected, cpeApplicability }) => [
+    statements: flatMap(containers, ({ affected, cpeApplicability }) => [
       ...readAffected(affected, 'cvelist'),
       ...readConfigurations(cpeApplicability, 'cvelist'),
     ]),
@@ -66,16 +67,15 @@ function newestUpdate(metadata: Fields, containers: Fields[]): string | null {
   const containerTimes = containers.map(({ providerMetadata }) => fieldsOf(providerMetadata).dateUpdated);
   const times = [metadata.dateUpdated, metadata.datePublished, metadata.dateRejected, ...containerTimes];
   return (
-    times
-      .flatMap((time) => readIsoTime(time) ?? [])
+    flatMap(times, (time) => readIsoTime(time) ?? [])
       .sort()
       .at(-1) ?? null
   );
 }
 
 function readScores(container: Fields, source: string): Cvss[] {
-  const members = objectsOf(container.metrics).flatMap((metric) => Object.entries(metric));
-  return members.flatMap(([key, data]) => readCvss(key, data, source) ?? []);
+  const members = flatMap(objectsOf(container.metrics), (metric) => Object.entries(metric));
+  return flatMap(members, ([key, data]) => readCvss(key, data, source) ?? []);
 }
 
 function ssvcContent(metric: Fields): Fields[] {

@@ -1,5 +1,6 @@
 import type { Cvss } from '../../../shared/contract/feeds/cves/schema.ts';
 import { readCveId } from '../../../shared/cve-id.ts';
+import { flatMap } from '../../../shared/flat-map.ts';
 import { readIsoTime } from '../../../shared/time.ts';
 import type { NvdFact } from '../../feeds/cves/record-facts.ts';
 import { badFile, cutShort, wrongFile } from '../../ingest/files/bad-file.ts';
@@ -74,7 +75,9 @@ export function readNvdRecord(item: unknown, where: string, editionAt: string | 
 
 function readFact(cve: Fields): NvdFact {
   const metrics = fieldsOf(cve.metrics);
-  const assessments = Object.entries(metrics).flatMap(([key, list]) => (key.startsWith('ssvc') ? objectsOf(list) : []));
+  const assessments = flatMap(Object.entries(metrics), ([key, list]) =>
+    key.startsWith('ssvc') ? objectsOf(list) : [],
+  );
   return {
     state: textOf(cve.vulnStatus)?.toLowerCase() === 'rejected' ? 'rejected' : 'published',
     ...readRecordTags(objectsOf(cve.cveTags)),
@@ -83,16 +86,16 @@ function readFact(cve: Fields): NvdFact {
     modifiedAt: readIsoTime(cve.lastModified),
     metrics: readScores(metrics, cve.sourceIdentifier),
     ssvc: readSsvc(assessments.map(({ ssvcData }) => fieldsOf(ssvcData))),
-    cwes: readCwes(objectsOf(cve.weaknesses).flatMap(({ description }) => objectsOf(description))),
+    cwes: readCwes(flatMap(objectsOf(cve.weaknesses), ({ description }) => objectsOf(description))),
     references: readReferences(objectsOf(cve.references)),
     statements: readConfigurations(cve.configurations, 'nvd'),
-    relayedStatements: objectsOf(cve.affected).flatMap(({ affectedData }) => readAffected(affectedData, 'nvd')),
+    relayedStatements: flatMap(objectsOf(cve.affected), ({ affectedData }) => readAffected(affectedData, 'nvd')),
   };
 }
 
 function readScores(metrics: Fields, assigner: unknown): Cvss[] {
-  return Object.entries(metrics).flatMap(([key, list]) =>
-    objectsOf(list).flatMap(({ source, cvssData }) => readCvss(key, cvssData, scorer(source, assigner)) ?? []),
+  return flatMap(Object.entries(metrics), ([key, list]) =>
+    flatMap(objectsOf(list), ({ source, cvssData }) => readCvss(key, cvssData, scorer(source, assigner)) ?? []),
   );
 }
 

@@ -1,4 +1,5 @@
 import type { Range, Statement } from '../../../../shared/contract/feeds/cves/schema.ts';
+import { flatMap } from '../../../../shared/flat-map.ts';
 import { findCurated } from '../../../../shared/names/products/curated.ts';
 import { identifyProducts } from '../../../../shared/names/products/identify.ts';
 import { isPlaceholder } from '../../../../shared/names/products/placeholder.ts';
@@ -20,8 +21,8 @@ const BOUND_IN_WORDS = /\b(?:before|prior to|through) v?\d|\d and earlier/i;
 const GENERIC_ENDING = /(?: (?:suite|software|firmware|devices?|routers?|framework|library|plugin|platform))+$/i;
 /** Resolving a name is costly, and most words before a number are not the end of any known product's name. */
 const NAME_WORDS = new Set(
-  PRODUCTS.flatMap(({ product, aliases, withoutVendor, otherNames }) =>
-    [product, ...aliases, ...withoutVendor, ...otherNames.map((other) => other.product)].flatMap(wordsOf),
+  flatMap(PRODUCTS, ({ product, aliases, withoutVendor, otherNames }) =>
+    flatMap([product, ...aliases, ...withoutVendor, ...otherNames.map((other) => other.product)], wordsOf),
   ),
 );
 
@@ -32,7 +33,7 @@ export function withDescribed(groups: Group[], description: string | null): Grou
   if (fields.length === 0 && !mayAddVersions(groups, description)) return groups;
   const find = productFinder(groups);
   const described = readDescription(description, find);
-  const mentions = [...described, ...fields.flatMap((field) => readField(field, find, described))];
+  const mentions = [...described, ...flatMap(fields, (field) => readField(field, find, described))];
   if (saysAllVersions(description)) mentions.push(...confirmedUnbounded(groups, mentions, description));
   if (mentions.length === 0) mentions.push(...ofUnlistedProduct(groups, description));
   const added = new Map<Group, Statement>();
@@ -73,10 +74,9 @@ function ofUnlistedProduct(groups: Group[], description: string): Mention<Group>
 
 /** Older records put a sentence in the version field: "Foo (7.x before 7.0 U2b) and Bar (4.x before 4.2.1)". */
 function proseInVersions(groups: Group[]): Range[] {
-  const unread = groups
-    .filter(isBoundless)
-    .flatMap(({ statements }) => statements.flatMap(({ ranges }) => ranges))
-    .filter(({ readable, status, raw }) => !readable && status === 'affected' && BOUND_IN_WORDS.test(raw));
+  const unread = flatMap(groups.filter(isBoundless), ({ statements }) =>
+    flatMap(statements, ({ ranges }) => ranges),
+  ).filter(({ readable, status, raw }) => !readable && status === 'affected' && BOUND_IN_WORDS.test(raw));
   return [...new Map(unread.map((range) => [range.raw, range])).values()];
 }
 
@@ -96,7 +96,7 @@ function mayAddVersions(groups: Group[], description: string): boolean {
   if (!/\d|\b(?:all|every) (?:\w+ )?(?:version|release)/i.test(description)) return false;
   if (groups.length === 0 || groups.some(isBoundless)) return true;
   if (groups.every(isAnalysed)) return false;
-  const ranges = groups.flatMap(boundedRanges);
+  const ranges = flatMap(groups, boundedRanges);
   if (!ANY_BOUND.test(description)) return false;
   if (ranges.some(isOneVersion)) return true;
   if (ranges.some(({ to, to_inclusive }) => !to_inclusive && description.includes(`through ${to} `))) return true;
@@ -118,7 +118,7 @@ function confirmedUnbounded(groups: Group[], mentions: Mention<Group>[], descrip
 }
 
 function productFinder(groups: Group[]): FindProduct<Group> {
-  const bySpelling = new Map(groups.flatMap((group) => spellingsOf(group).map((spelling) => [spelling, group])));
+  const bySpelling = new Map(flatMap(groups, (group) => spellingsOf(group).map((spelling) => [spelling, group])));
   // Beside a product with versions, another one in the description is mostly its dependency or platform.
   const mayAddProducts = groups.every(isBoundless);
   const vendors = mayAddProducts ? new Set(['', ...groups.map(({ names }) => names[0].vendor ?? '')]) : [];
@@ -145,7 +145,7 @@ function productFinder(groups: Group[]): FindProduct<Group> {
 
 function spellingsOf({ names, statements }: Group): string[] {
   const single = statements.filter((statement) => identifyProducts(statement).length === 1);
-  return [...names, ...single].flatMap(({ vendor, product }) => {
+  return flatMap([...names, ...single], ({ vendor, product }) => {
     if (!product || isPlaceholder(product)) return [];
     const plain = product.replaceAll('_', ' ').replace(/ \(.*\)$/, '');
     const forms = [product, plain, plain.replace(GENERIC_ENDING, '')].map(letters);

@@ -1,4 +1,5 @@
 import type { Exploit } from '../../../../shared/contract/feeds/cves/schema.ts';
+import { flatMap } from '../../../../shared/flat-map.ts';
 import type { KnownFact } from '../../../catalogue/fact.ts';
 import type { ExploitFact, KevFact } from '../enrichment-facts.ts';
 import type { CveListFact, NvdFact, RecordFact } from '../record-facts.ts';
@@ -27,7 +28,7 @@ export function gatherEvidence(facts: KnownFact[]): Evidence {
     nvd,
     kev: dataOf<KevFact>('kev'),
     exploits: facts.filter(({ source }) => source === 'exploitdb' || source === 'metasploit').map(toExploit),
-    records: [cvelist, nvd].flatMap((record) => (record?.state === state ? [record] : [])),
+    records: flatMap([cvelist, nvd], (record) => (record?.state === state ? [record] : [])),
     state,
   };
 }

@@ -1,6 +1,7 @@
 import type { Cve, Reference } from '../../../../shared/contract/feeds/cves/schema.ts';
 import { SUMMARY_LIMIT } from '../../../../shared/contract/fields.ts';
-import { shorten, sortedUnique } from '../../../../shared/text.ts';
+import { flatMap } from '../../../../shared/flat-map.ts';
+import { shorten, singleSpaced, sortedUnique } from '../../../../shared/text.ts';
 import type { KnownFact } from '../../../catalogue/fact.ts';
 import { scrubText } from '../../../catalogue/write/scrub.ts';
 import { mergeAffected } from './affected.ts';
@@ -32,7 +33,7 @@ export function mergeCve(id: string, facts: KnownFact[], links: Links): Cve | nu
   return {
     id,
     title: chooseTitle(id, evidence),
-    summary: description && shorten(description.replace(/\s+/g, ' '), SUMMARY_LIMIT),
+    summary: description && shorten(singleSpaced(description), SUMMARY_LIMIT),
     severity: severityOf(cvss),
     cvss,
     // EPSS is stored apart and added when the record is read.
@@ -91,11 +92,11 @@ function sortedTimes(times: Array<string | null | undefined>): string[] {
 
 function collectReferences({ records, kev }: Evidence): Reference[] {
   const notes = (kev?.urls ?? []).map((url) => ({ url, tags: [] }));
-  return mergeReferences([...records.flatMap((record) => record.references), ...notes]);
+  return mergeReferences([...flatMap(records, (record) => record.references), ...notes]);
 }
 
 function collectCwes({ records, kev }: Evidence): string[] {
-  const cwes = new Set([...records.flatMap((record) => record.cwes), ...(kev?.cwes ?? [])]);
+  const cwes = new Set([...flatMap(records, (record) => record.cwes), ...(kev?.cwes ?? [])]);
   const numberOf = (cwe: string): number => Number(cwe.slice('CWE-'.length));
   return [...cwes].sort((a, b) => numberOf(a) - numberOf(b));
 }

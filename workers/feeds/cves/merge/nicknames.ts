@@ -1,3 +1,4 @@
+import { flatMap } from '../../../../shared/flat-map.ts';
 import { words } from '../../../../shared/names/fold.ts';
 import { CURATED_NICKNAMES, nicknameKey } from '../../../../shared/names/nicknames.ts';
 import { compareText } from '../../../../shared/text.ts';
@@ -14,7 +15,7 @@ const NOT_A_NICKNAME = /vulnerabilit|overflow|injection|^(?:re)?dos$|^csc|\d{2}/
 
 /** The curated names of a CVE, and those that its description gives, as in `aka the "DNSBomb" issue`. */
 export function nicknamesOf(id: string, descriptions: Array<string | null | undefined>): string[] {
-  const names = [...descriptions.flatMap((text) => (text ? namesIn(text) : [])), ...(BY_ID.get(id) ?? [])];
+  const names = [...flatMap(descriptions, (text) => (text ? namesIn(text) : [])), ...(BY_ID.get(id) ?? [])];
   if (names.length < 2) return names;
   // Of two spellings the later, curated one stays.
   return [...new Map(names.map((name) => [nicknameKey(words(name)), name])).values()].sort(compareText);
@@ -22,7 +23,7 @@ export function nicknamesOf(id: string, descriptions: Array<string | null | unde
 
 function namesIn(text: string): string[] {
   if (text.search(INTRODUCTION) < 0) return [];
-  return [...text.matchAll(INTRODUCTION)].flatMap(({ 0: introduction, index }) => {
+  return flatMap([...text.matchAll(INTRODUCTION)], ({ 0: introduction, index }) => {
     NAME.lastIndex = index + introduction.length;
     const [, quoted, bare] = NAME.exec(text) ?? [];
     const name = quoted ?? bare;

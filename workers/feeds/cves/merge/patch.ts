@@ -1,4 +1,5 @@
 import type { Cve, Patch, Reference } from '../../../../shared/contract/feeds/cves/schema.ts';
+import { flatMap } from '../../../../shared/flat-map.ts';
 import { fixesIn } from '../../../../shared/versions/fixed-versions.ts';
 import type { MergedProduct } from './affected.ts';
 import type { Evidence } from './evidence.ts';
@@ -71,7 +72,7 @@ function isFixCommit({ url, tags }: Reference): boolean {
 /** NVD adds every product that embeds a flawed library, so its versions are used only if there are no others. */
 function structuredFixes(products: MergedProduct[]): string[] {
   const isNamed = ({ entry }: MergedProduct): boolean => entry.statements.some(({ source }) => source !== 'nvd');
-  const fixesOf = (some: MergedProduct[]): string[] => some.flatMap(({ readings }) => fixesIn(readings));
+  const fixesOf = (some: MergedProduct[]): string[] => flatMap(some, ({ readings }) => fixesIn(readings));
   const ownFixes = fixesOf(products.filter(isNamed));
   return [...new Set(ownFixes.length > 0 ? ownFixes : fixesOf(products.filter((product) => !isNamed(product))))];
 }

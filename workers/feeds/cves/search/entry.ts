@@ -1,4 +1,5 @@
 import type { Cve } from '../../../../shared/contract/feeds/cves/schema.ts';
+import { flatMap } from '../../../../shared/flat-map.ts';
 import { words } from '../../../../shared/names/fold.ts';
 import { nicknameKey } from '../../../../shared/names/nicknames.ts';
 import { flag } from '../../../../shared/query/node.ts';
@@ -52,7 +53,7 @@ function flagsOf(cve: Cve): string[] {
 
 function otherSpellings(cve: Cve): Spelling[] {
   const spellings = new Map<string, Spelling>();
-  for (const { vendor, product } of cve.affected.flatMap((entry) => entry.statements)) {
+  for (const { vendor, product } of flatMap(cve.affected, (entry) => entry.statements)) {
     if (product) spellings.set(`${vendor}\n${product}`, [vendor, product]);
   }
   for (const { vendor, product } of cve.affected) spellings.delete(`${vendor}\n${product}`);
@@ -61,7 +62,7 @@ function otherSpellings(cve: Cve): Spelling[] {
 
 function textOf({ title, description, nicknames, affected }: Cve): string {
   // A nickname is also indexed as one word, so that "citrixbleed" finds "Citrix Bleed".
-  const names = new Set(nicknames.flatMap((name) => [words(name).join(' '), nicknameKey(words(name))]));
+  const names = new Set(flatMap(nicknames, (name) => [words(name).join(' '), nicknameKey(words(name))]));
   const passages = [
     title,
     description,

@@ -1,4 +1,5 @@
 import type { Statement } from '../../../../shared/contract/feeds/cves/schema.ts';
+import { flatMap } from '../../../../shared/flat-map.ts';
 import { parseCpe } from '../../../../shared/names/products/cpe.ts';
 import { sortedUnique } from '../../../../shared/text.ts';
 import { readCveEntry } from '../../../feeds/cves/ranges/read-cve-entry.ts';
@@ -12,7 +13,7 @@ const DISTRIBUTION_VERSION = /^(?:rpm|deb|dpkg)$/i;
 
 /** The statements of an `affected` list in the CVE Record Format. */
 export function readAffected(affected: unknown, source: string): Statement[] {
-  return poolExceptions(objectsOf(affected)).flatMap((entry) => readEntry(entry, source));
+  return flatMap(poolExceptions(objectsOf(affected)), (entry) => readEntry(entry, source));
 }
 
 /**
@@ -21,7 +22,7 @@ export function readAffected(affected: unknown, source: string): Statement[] {
  */
 function poolExceptions(entries: Fields[]): Fields[] {
   const pools = new Map<string, Fields[]>();
-  return entries.flatMap((entry) => {
+  return flatMap(entries, (entry) => {
     if (entry.defaultStatus !== 'affected') return [entry];
     const versions = objectsOf(entry.versions);
     if (versions.length === 0 || versions.some(({ status }) => status !== 'unaffected')) return [entry];

@@ -1,4 +1,5 @@
 import type { Range, Statement } from '../../../../shared/contract/feeds/cves/schema.ts';
+import { flatMap } from '../../../../shared/flat-map.ts';
 import { parseCpe } from '../../../../shared/names/products/cpe.ts';
 import { readCpeMatch } from '../../../feeds/cves/ranges/read-cpe-match.ts';
 import { type Fields, objectsOf, textOf } from './fields.ts';
@@ -15,7 +16,7 @@ interface Product {
 /** NVD's `configurations` or a CVE record's `cpeApplicability`, as one statement per vendor and product. */
 export function readConfigurations(configurations: unknown, source: string): Statement[] {
   const products = new Map<string, Product>();
-  for (const { cpeMatch } of unnegated(configurations).flatMap(({ nodes }) => unnegated(nodes))) {
+  for (const { cpeMatch } of flatMap(unnegated(configurations), ({ nodes }) => unnegated(nodes))) {
     // A match that is not vulnerable is only the platform that the product runs on.
     for (const match of objectsOf(cpeMatch)) if (match.vulnerable === true) addMatch(products, match);
   }
@@ -42,7 +43,7 @@ function addMatch(products: Map<string, Product>, match: Fields): void {
   const product = products.get(key) ?? { vendor: cpe.vendor, product: cpe.product, cpes: new Set(), ranges: new Map() };
   products.set(key, product);
   // The ranges hold the versions, of which one record can list thousands.
-  product.cpes.add(criteria.replace(VERSION_AND_UPDATE, '$1*:*'));
+  product.cpes.add(withoutVersion(criteria));
   const range = readCpeMatch({
     version: cpe.version,
     update: cpe.update,
@@ -52,4 +53,9 @@ function addMatch(products: Map<string, Product>, match: Fields): void {
     versionEndExcluding: textOf(match.versionEndExcluding) ?? undefined,
   });
   if (range) product.ranges.set(`${range.from}\n${range.to}\n${range.raw}`, range);
+}
+
+function withoutVersion(criteria: string): string {
+  const match = VERSION_AND_UPDATE.exec(criteria);
+  return match ? `${match[1]}*:*${criteria.slice(match[0].length)}` : criteria;
 }

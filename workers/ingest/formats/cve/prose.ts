@@ -1,5 +1,7 @@
+import { flatMap } from '../../../../shared/flat-map.ts';
 import { htmlToText } from '../../../../shared/html.ts';
 import { isPlaceholder } from '../../../../shared/names/products/placeholder.ts';
+import { singleSpaced } from '../../../../shared/text.ts';
 import { objectsOf, textOf } from './fields.ts';
 
 /** HTML that formats the whole text, unlike a tag that a sentence quotes, such as an XSS payload. */
@@ -14,12 +16,13 @@ const BREAK_BETWEEN_SENTENCES = /(?<=[.!?*]) ?(?:<br ?\/?> ?)+/gi;
 export function readProse(list: unknown): string[] {
   const entries = objectsOf(list);
   const english = entries.filter(({ lang }) => typeof lang === 'string' && /^en/i.test(lang));
-  return (english.length > 0 ? english : entries).flatMap(({ value }) => plainText(textOf(value)) ?? []);
+  return flatMap(english.length > 0 ? english : entries, ({ value }) => plainText(textOf(value)) ?? []);
 }
 
 /** A name or a title as one line. HTML entities in these are always mistakes, and are decoded. */
 export function readLine(value: unknown): string | null {
-  return textOf(value)?.replace(ENTITY, decodeEntity).replace(/\s+/g, ' ').trim() || null;
+  const text = textOf(value) ?? '';
+  return singleSpaced(text.includes('&') ? text.replace(ENTITY, decodeEntity) : text).trim() || null;
 }
 
 export function readName(value: unknown): string | null {
@@ -36,7 +39,7 @@ function plainText(text: string | null): string | null {
   if (MARKUP.test(text)) return htmlToText(text) || null;
   const lines = text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
   const unbroken = lines.includes('<br') ? lines.replace(BREAK_BETWEEN_SENTENCES, '\n') : lines;
-  const plain = unbroken.replace(/<code>([^<]+)<\/code>/g, '$1');
+  const plain = unbroken.includes('<code>') ? unbroken.replace(/<code>([^<]+)<\/code>/g, '$1') : unbroken;
   if (!plain.includes('&')) return plain;
   return plain.replace(ABOUT_ESCAPING.test(plain) ? TYPOGRAPHIC_ENTITY : ENTITY, decodeEntity);
 }

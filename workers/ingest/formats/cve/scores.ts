@@ -1,4 +1,5 @@
 import type { Cvss, Ssvc } from '../../../../shared/contract/feeds/cves/schema.ts';
+import { flatMap } from '../../../../shared/flat-map.ts';
 import { type Fields, fieldsOf, objectsOf, textOf } from './fields.ts';
 
 /** `key` is the member that holds the score, such as `cvssV3_1` or `cvssMetricV31`. */
@@ -16,7 +17,7 @@ export function readSsvc(assessments: Fields[]): Ssvc | null {
     (best, next) => (best && (textOf(best.timestamp) ?? '') >= (textOf(next.timestamp) ?? '') ? best : next),
     null,
   );
-  const options = objectsOf(newest?.options).flatMap((option) => Object.entries(option));
+  const options = flatMap(objectsOf(newest?.options), (option) => Object.entries(option));
   const answer = (name: RegExp): string | null =>
     textOf(options.find(([key]) => name.test(key))?.[1])?.toLowerCase() ?? null;
   if (options.length === 0) return null;
