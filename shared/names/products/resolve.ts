@@ -25,10 +25,10 @@ const BRANDS = VENDORS.flatMap(({ name, brandOf }) =>
   brandOf ? [{ ownerKey: identifyVendor(brandOf).key, brand: identifyVendor(name) }] : [],
 );
 
-export function resolveVendor(spelling: string): Vendor | null {
+export const resolveVendor: (spelling: string) => Vendor | null = memoise((spelling) => {
   const name = tidy(spelling);
   return isPlaceholder(name) ? null : identifyVendor(name);
-}
+}, 2000);
 
 /** The products that a vendor and product spelling name. An empty string is a missing name. */
 export function resolveProducts(vendorSpelling: string, productSpelling: string): Resolved[] {

@@ -3,6 +3,7 @@ import { words } from '../fold.ts';
 import { VENDORS } from './tables.ts';
 import { identifyVendor } from './vendor.ts';
 
+const MAY_BE_UNTIDY = /[\\&_]|[^\S ]|^ | $| {2}/;
 const TRADEMARKS = /\((?:r|tm|c)\)/gi;
 const FORMER_NAME = /\((?:formerly|aka|previously)\b[^()]*\)/gi;
 const ARCHITECTURE = /\((?:x64|x86|arm64|(?:32|64)[- ]bit)\b[^()]*\)/gi;
@@ -19,6 +20,7 @@ const OPTIONAL_WORDS = new Map(VENDORS.map(({ name, optionalWords }) => [identif
 
 /** The display form of a source's spelling: no CPE escapes, underscores or repeated spaces. */
 export function tidy(spelling: string): string {
+  if (!MAY_BE_UNTIDY.test(spelling)) return spelling;
   return spelling
     .replace(/\\+(?=[^a-z0-9])/gi, '')
     .replace(/&amp;/g, '&')
@@ -28,13 +30,14 @@ export function tidy(spelling: string): string {
 
 /** The words that distinguish a product from the vendor's others, joined by spaces. */
 export function productWords(spelling: string, vendorKey: string): string {
-  return wordsOfPair(`${vendorKey}\n${spelling}`);
+  return readPair(`${vendorKey}\n${spelling}`).text;
 }
 
 /** Cached, because resolving one name asks several times. */
-const wordsOfPair = memoise((pair): string => {
+const readPair = memoise((pair): { text: string; key: string } => {
   const gap = pair.indexOf('\n');
-  return distinguishingWords(pair.slice(gap + 1), pair.slice(0, gap));
+  const text = distinguishingWords(pair.slice(gap + 1), pair.slice(0, gap));
+  return { text, key: text.replaceAll(' ', '') };
 }, 500);
 
 function distinguishingWords(spelling: string, vendorKey: string): string {
@@ -50,7 +53,7 @@ function distinguishingWords(spelling: string, vendorKey: string): string {
 }
 
 export function productKey(spelling: string, vendorKey: string): string {
-  return productWords(spelling, vendorKey).replaceAll(' ', '');
+  return readPair(`${vendorKey}\n${spelling}`).key;
 }
 
 /** How many of the first words spell this vendor. At least one word is left for the product. */

@@ -8,6 +8,8 @@ export interface Subject {
 }
 
 const MAX_NAME_WORDS = 6;
+/** Any white space but a single plain space, which it would be slow to replace with itself. */
+const IRREGULAR_SPACE = /\s{2,}|[^\S ]/g;
 /** The words before a sentence's first version, and the words after it. */
 const FIRST_VERSION =
   /^(.{2,400}?),? \(?(?:(?:in|all|versions?|releases?|builds?|before|prior to|through|thru|up to|from|(?:earlier|older) than|below|and including),? |[<>]=? ?)*(?:[vV](?:er)?\.? ?)?(?:\d+\.[\dx]|(?<=version |build )\d{4})(.*)/s;
@@ -32,7 +34,7 @@ const PLATFORM = /^(?:Windows|Linux|macOS|Android|iOS)$/;
 
 /** Reads "Gitea through 1.17.1 has…" and "Envoy is a proxy. Prior to 1.37.1,…". Null if no name stands out. */
 export function readSubject(description: string): Subject | null {
-  const text = withoutEditions(description.replace(/\s+/g, ' '));
+  const text = withoutEditions(description.replace(IRREGULAR_SPACE, ' '));
   const introduced = INTRODUCTION.exec(text)?.[1];
   if (introduced && nameAtEnd(introduced) === introduced) {
     const named = text.replace(VERSIONS_ALONE, () => `${introduced} `).replace(FIX_ALONE, () => `${introduced} `);
@@ -41,12 +43,20 @@ export function readSubject(description: string): Subject | null {
   const [sentence, affected] = FORM_SENTENCE.exec(text) ?? [];
   if (sentence && affected)
     return { name: affected, platform: null, text: text.replace(sentence, () => ` This issue affects ${affected} `) };
-  const [, before, after = ''] = text.split(/(?<=\.) (?=[A-Z])/).flatMap((one) => FIRST_VERSION.exec(one) ?? []);
+  const [, before, after = ''] = aroundFirstVersion(text);
   const name = before && nameAtEnd(before.replace(AFTER_NAME, ''));
   const host = FOR_HOST.exec(after)?.[1];
   // "Gallery 1.2 for WordPress" is a plug-in, whose name alone may be a program's.
   if (!name || (host && !PLATFORM.test(host) && after.includes(`for ${host}`))) return null;
   return { name, platform: host && PLATFORM.test(host) ? host : null, text };
+}
+
+function aroundFirstVersion(text: string): string[] {
+  for (const sentence of text.split(/(?<=\.) (?=[A-Z])/)) {
+    const match = FIRST_VERSION.exec(sentence);
+    if (match) return match;
+  }
+  return [];
 }
 
 /** "Vault and Vault Enterprise" and "Neo4j Enterprise and Community editions" each name one product. */

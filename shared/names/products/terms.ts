@@ -21,12 +21,15 @@ const SHORT_TITLE = /^(.{3,}?) [–—|] \S+ \S+/;
 const FAMILY_RULES = FAMILIES.map((rule) => ({ ...rule, vendorKey: identifyVendor(rule.vendor).key }));
 const productsOfShortName = productListLookup(SHORT_NAMES);
 
-/** The index terms under which a name is stored. */
+/** The index terms under which a name is stored. It runs for every name of a catalogue, so it avoids the slow `flatMap`. */
 export function indexTerms(name: ProductName): string[] {
   const vendor = name.vendor ?? '';
   const products = resolveProducts(vendor, name.product);
-  const vendors = [vendor, ...partnerVendors(vendor)].flatMap(vendorTerms);
-  return [...new Set([...vendors, ...products.flatMap(termsOfProduct), ...spellingTerms(name.product, products)])];
+  const terms = vendorTerms(vendor);
+  for (const partner of partnerVendors(vendor)) terms.push(...vendorTerms(partner));
+  for (const product of products) terms.push(...termsOfProduct(product));
+  terms.push(...spellingTerms(name.product, products));
+  return [...new Set(terms)];
 }
 
 /** An entry matches the filter when any of these is among its index terms. */
@@ -68,6 +71,7 @@ function vendorTerms(spelling: string): string[] {
 
 /** The two companies in "D-Link and TRENDnet", but not the halves of "Black and Decker". */
 function partnerVendors(spelling: string): string[] {
+  if (!spelling.includes(' and ')) return [];
   const parts = spelling.split(' and ');
   return parts.some((part) => resolveVendor(part)?.curated) ? parts : [];
 }
@@ -82,14 +86,11 @@ function anyVendorTerms(key: string): string[] {
 function termsOfProduct(name: Resolved): string[] {
   const { vendorKey, productKey: key } = name;
   if (key === UNNAMED_PRODUCT) return [pairTerm(vendorKey, key)];
-  const vendors = [vendorKey, isFormerVendor(name) ? key : ''].filter(Boolean);
-  const termsOfKey = (named: string): string[] => [term(PRODUCT, named), pairTerm(vendorKey, named)];
-  const families = familyKeys(name).filter((family) => family !== key);
-  return [
-    ...vendors.map(vendorTerm),
-    ...[key, ...shortTitleKeys(name)].flatMap(termsOfKey),
-    ...families.flatMap(termsOfKey).map((familyTerm) => FAMILY + familyTerm),
-  ];
+  const terms = [vendorKey, isFormerVendor(name) ? key : ''].filter(Boolean).map(vendorTerm);
+  for (const named of [key, ...shortTitleKeys(name)]) terms.push(term(PRODUCT, named), pairTerm(vendorKey, named));
+  for (const family of familyKeys(name))
+    if (family !== key) terms.push(FAMILY + term(PRODUCT, family), FAMILY + pairTerm(vendorKey, family));
+  return terms;
 }
 
 /** The keys of the products that a short name such as "Jira" also stands for. */
@@ -99,7 +100,8 @@ function shortNameKeys({ vendorKey, productKey: key }: Resolved): string[] {
 
 function familyKeys({ vendorKey, product }: Resolved): string[] {
   const rules = FAMILY_RULES.filter((rule) => rule.vendorKey === vendorKey);
-  const text = rules.length > 0 ? productWords(product, vendorKey) : '';
+  if (rules.length === 0) return [];
+  const text = productWords(product, vendorKey);
   return rules.flatMap((rule) => {
     const match = rule.members.exec(text);
     const family = match && (rule.family ?? match.groups?.family);
