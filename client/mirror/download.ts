@@ -1,9 +1,12 @@
+import { availableParallelism } from 'node:os';
 import { MAX_CHANGES_PAGE_SIZE } from '../../shared/contract/changes.ts';
 import { type Feed, PACKAGE_FEED } from '../../shared/contract/feeds/names.ts';
+import { formatCount } from '../../shared/text.ts';
 import type { Client } from '../api/types.ts';
 import { ClientError } from '../errors.ts';
 import { countRecords } from '../verify/verify-snapshot.ts';
 import { addressOf } from './indexes/ids.ts';
+import { type EarlyIndexing, indexEarly } from './log/index-early.ts';
 import { indexSegments } from './log/maintain.ts';
 import { openSegments } from './log/read-segments.ts';
 import { writeSegment } from './log/write-segment.ts';
@@ -29,6 +32,9 @@ export interface Downloaded {
 
 /** The feed does not say how many changes remain. A backlog that reaches this share of the mirror is taken as long. */
 const LONG_BACKLOG_SHARE = 0.1;
+const HAS_SPARE_CORE = availableParallelism() > 1;
+/** A smaller snapshot is indexed in less time than a thread takes to start. */
+const BYTES_WORTH_A_THREAD = 8 * 2 ** 20;
 
 /** A whole new copy. `notBefore` is the time of the last snapshot that the mirror took. */
 export async function takeSnapshot({ dir, client, feeds, onProgress }: Download, notBefore?: string): Promise<Copy> {
@@ -36,27 +42,42 @@ export async function takeSnapshot({ dir, client, feeds, onProgress }: Download,
   // The signed form is canonical, so a line begins with its feed.
   const openings = feeds?.map((name) => Buffer.from(`{"feed":"${name}",`));
   let count = 0;
-  const { segment, result } = await writeSegment(dir, (add) =>
-    client.getSnapshot({
-      feed,
-      onRecord(line) {
-        if (++count % 1000 === 0) onProgress(`snapshot: ${count.toLocaleString('en-US')} records so far`);
-        if (openings?.some((opening) => opening.equals(line.subarray(0, opening.length))) ?? true) add(line);
-      },
-    }),
-  );
-  const { generated_at, data } = result;
-  if (notBefore !== undefined && Date.parse(generated_at) < Date.parse(notBefore)) {
+  let keptBytes = 0;
+  let early: EarlyIndexing | undefined;
+  try {
+    const { segment, result } = await writeSegment(dir, (add, file) =>
+      client.getSnapshot({
+        feed,
+        onRecord(line) {
+          if (++count % 1000 === 0) onProgress(`snapshot: ${formatCount(count)} records so far`);
+          if (openings?.every((opening) => !opening.equals(line.subarray(0, opening.length)))) return;
+          add(line);
+          keptBytes += line.length;
+          if (HAS_SPARE_CORE && keptBytes > BYTES_WORTH_A_THREAD) early ??= indexEarly(dir, file);
+        },
+      }),
+    );
+    const { generated_at, data } = result;
+    refuseRollback(generated_at, notBefore);
+    onProgress('snapshot: verified; indexing');
+    await early?.finish();
+    await indexSegments(dir, [segment]);
+    const { cursor, notices } = data;
+    const counts = feeds ? Object.fromEntries(feeds.map((name) => [name, data.counts[name] ?? 0])) : data.counts;
+    return { cursor, snapshot_at: generated_at, updated_at: generated_at, counts, notices, segments: [segment] };
+  } finally {
+    await early?.stop();
+  }
+}
+
+function refuseRollback(builtAt: string, notBefore: string | undefined): void {
+  if (notBefore !== undefined && Date.parse(builtAt) < Date.parse(notBefore)) {
     throw new ClientError(
       'stale_packet',
-      `The snapshot was built at ${generated_at}, before the last one that this mirror took (${notBefore}). ` +
+      `The snapshot was built at ${builtAt}, before the last one that this mirror took (${notBefore}). ` +
         'If the service was restored from a backup, have its operator run `threatseal snapshot`.',
     );
   }
-  await indexSegments(dir, [segment], () => onProgress('snapshot: verified; indexing'));
-  const { cursor, notices } = data;
-  const counts = feeds ? Object.fromEntries(feeds.map((name) => [name, data.counts[name] ?? 0])) : data.counts;
-  return { cursor, snapshot_at: generated_at, updated_at: generated_at, counts, notices, segments: [segment] };
 }
 
 /**
@@ -101,7 +122,7 @@ export async function followChanges(
       cursor = page.next_cursor;
       const last = page.items.at(-1);
       if (!page.has_next || !last) continue;
-      onProgress(`changes: ${isLive.size.toLocaleString('en-US')} records so far`);
+      onProgress(`changes: ${formatCount(isLive.size)} records so far`);
       if (isLive.size < longBacklog) continue;
       longBacklog = Number.POSITIVE_INFINITY;
       const other = await onLongBacklog?.(last.changed_at);

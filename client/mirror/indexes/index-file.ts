@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { hasCode, messageOf, ThreatsealError } from '../../../shared/errors.ts';
 import { createLineWriter, type LineWriter, type Place, readAt, readLines } from '../log/files.ts';
 import type { Segment, SegmentLine } from '../state.ts';
-import { openTable, type Table, tableLines } from './table.ts';
+import { createLineParser } from './parse-lines.ts';
+import { openTable, type Rows, type Table, tableLines } from './table.ts';
 
 /**
  * A private index: a cache of one segment's records, in one file whose name has the version. The file holds the
@@ -22,8 +23,7 @@ export interface Index<Value = unknown> {
 export interface IndexBuilder<Value> {
   /** Called for each line in order. A later line for the same record replaces an earlier one. */
   add(line: SegmentLine, place: Place): void;
-  /** Returns the table's rows. */
-  finish(): Steps<Map<string, Value>>;
+  finish(): Steps<Rows<Value>>;
 }
 
 export interface OpenIndex<Value> {
@@ -40,6 +40,8 @@ export interface SegmentFiles {
   segment: Segment;
   records: number;
   indexes: Map<string, number>;
+  /** Given while the records are still being written: see `readLines`. */
+  waitForMore?: () => boolean;
 }
 
 const FOOTER_BYTES = 32;
@@ -56,8 +58,9 @@ export function* loadIndexes(files: SegmentFiles, indexes: Index[], onBuild?: ()
   const drafts: Draft[] = [];
   try {
     for (const index of missing) drafts.push(startDraft(files, index));
-    for (const { text, place } of readLines(files.records)) {
-      const line = parseLine(files, text, place);
+    const parse = createLineParser();
+    for (const { bytes, place } of readLines(files.records, files.waitForMore)) {
+      const line = parseLine(files, () => parse(bytes), place);
       for (const { builder } of drafts) builder.add(line, place);
       yield;
     }
@@ -145,9 +148,9 @@ function* finishDraft({ path, target, writer, builder }: Draft): Steps<void> {
 /** A records file that has its full size, but holds a line that is not a record. */
 export class DamagedSegmentError extends ThreatsealError {}
 
-function parseLine({ dir, segment }: SegmentFiles, text: string, [offset]: Place): SegmentLine {
+function parseLine({ dir, segment }: SegmentFiles, parse: () => SegmentLine, [offset]: Place): SegmentLine {
   try {
-    return JSON.parse(text);
+    return parse();
   } catch (cause) {
     throw new DamagedSegmentError(
       'bad_input',

@@ -11,8 +11,16 @@ const REMEMBERED_DEPTH = 13;
 
 type Probe = { line: number; key: string; next: number };
 
-export function* tableLines<Value>(rows: Map<string, Value>): Generator<string> {
-  for (const key of [...rows.keys()].sort()) yield `${JSON.stringify(key)}\t${JSON.stringify(rows.get(key))}`;
+/** A table's rows: values in any order, or the JSON of each, already sorted by key. */
+export type Rows<Value> = Map<string, Value> | { sorted: Iterable<[key: string, json: string]> };
+
+export function* tableLines(rows: Rows<unknown>): Generator<string> {
+  if (rows instanceof Map) for (const key of [...rows.keys()].sort()) yield lineOf(key, JSON.stringify(rows.get(key)));
+  else for (const [key, json] of rows.sorted) yield lineOf(key, json);
+}
+
+function lineOf(key: string, json: string): string {
+  return `${JSON.stringify(key)}\t${json}`;
 }
 
 /** `load` is called on first use. */

@@ -63,23 +63,29 @@ export function readAt(file: number, [offset, length]: Place, bytes = Buffer.all
   return bytes;
 }
 
-/** Every line of an open file. */
-export function* readLines(file: number): Generator<{ text: string; place: Place }> {
-  const { size } = fstatSync(file);
+/**
+ * Every line of an open file; its bytes last until the next is asked for. To follow a file that is being written, give
+ * `waitForMore`: it is called at the file's end, and returns false once the file is whole.
+ */
+export function* readLines(file: number, waitForMore = () => false): Generator<{ bytes: Buffer; place: Place }> {
   let room = Buffer.allocUnsafe(CHUNK_BYTES);
-  for (let offset = 0; offset < size; ) {
-    const length = Math.min(room.length, size - offset);
+  let mayGrow = true;
+  for (let offset = 0; ; ) {
+    const length = Math.min(room.length, fstatSync(file).size - offset);
     const chunk = readAt(file, [offset, length], room.subarray(0, length));
+    const isAtEnd = length < room.length;
     let start = 0;
-    while (start < chunk.length) {
+    while (start < length) {
       const newline = chunk.indexOf(NEWLINE, start);
-      if (newline < 0 && offset + chunk.length < size) break;
-      const end = newline < 0 ? chunk.length : newline;
-      yield { text: chunk.toString('utf8', start, end), place: [offset + start, end - start] };
+      if (newline < 0 && (mayGrow || !isAtEnd)) break;
+      const end = newline < 0 ? length : newline;
+      yield { bytes: chunk.subarray(start, end), place: [offset + start, end - start] };
       start = end + 1;
     }
-    // No whole line fitted, so read more at once.
-    if (start === 0) room = Buffer.allocUnsafe(room.length * 2);
     offset += start;
+    if (isAtEnd && !mayGrow) return;
+    if (isAtEnd) mayGrow = waitForMore();
+    // No whole line fitted, so read more at once.
+    else if (start === 0) room = Buffer.allocUnsafe(room.length * 2);
   }
 }

@@ -2,12 +2,18 @@ import type { AffectedEntry, Cve } from '../../../../shared/contract/feeds/cves/
 import { memoise } from '../../../../shared/memoise.ts';
 import { identifyProducts } from '../../../../shared/names/products/identify.ts';
 import { TABLES_HASH } from '../../../../shared/names/products/tables-hash.ts';
-import { indexTerms } from '../../../../shared/names/products/terms.ts';
-import { getOrInsert } from '../../../get-or-insert.ts';
 import type { Place } from '../../log/files.ts';
 import type { Index, IndexBuilder } from '../index-file.ts';
-import { aliasPairs, aliasTerm, describedName, firstWordTerm } from './aliases.ts';
-import { headlineOf, type PackedSpelling, packEntry, packPostings, packSpelling } from './format.ts';
+import { aliasPairs, aliasTerm, describedName } from './aliases.ts';
+import { createFiling, type FiledTerm, type Filing, type SpellingKey } from './filing.ts';
+import {
+  headlineOf,
+  type PackedSpelling,
+  packEntry,
+  packPostings,
+  packSpelling,
+  type StoredPosting,
+} from './format.ts';
 import { cpeIdentifier, purlIdentifier } from './identifiers.ts';
 import { createMentions } from './mentions.ts';
 
@@ -21,87 +27,110 @@ const PRODUCT_INDEX_FORMAT = 5;
 export const PRODUCT_INDEX: Index<PackedSpelling[]> = {
   name: 'products',
   version: `${PRODUCT_INDEX_FORMAT}-${TABLES_HASH}`,
-  createBuilder,
+  createBuilder: (addBlock) => createProductBuilder(addBlock, createFiling()),
 };
 
 const RECENT_ENTRIES = 10_000;
 const RECENT_CPES = 2000;
-const FEW_SPELLINGS = 8;
 
-/** A vendor and product as written, or `false` and a CPE or purl term. An alias also has the term that it is filed under. */
-type SpellingKey = [vendor: string | null | false, product: string, aliasOf?: string];
+/** An entry as it is stored, and the numbers of its spellings. */
+type PreparedEntry = { packed: string; numbers: number[] };
 
-function createBuilder(addBlock: (text: string) => Place): IndexBuilder<PackedSpelling[]> {
+export function createProductBuilder(
+  addBlock: (text: string) => Place,
+  filing: Filing,
+): IndexBuilder<PackedSpelling[]> {
   const mentions = createMentions();
   /** Each `SpellingKey` as JSON, and its number. */
   const spellings = new Map<string, number>();
   // Many records have identical entries. Stored once, such an entry is also read and evaluated once.
   const storeEntry = memoise(addBlock, RECENT_ENTRIES);
-  const numberOf = (key: SpellingKey): number => getOrInsert(spellings, JSON.stringify(key), () => spellings.size);
   const numberOfCpe = memoise((cpe) => {
     const identifier = cpeIdentifier(cpe);
     return identifier ? numberOf([false, identifier]) : null;
   }, RECENT_CPES);
+  let last: { affected: AffectedEntry[]; entries: PreparedEntry[] } = { affected: [], entries: [] };
+
+  function numberOf(spelling: SpellingKey): number {
+    const key = JSON.stringify(spelling);
+    const known = spellings.get(key);
+    if (known !== undefined) return known;
+    filing.add(key);
+    return spellings.set(key, spellings.size).size - 1;
+  }
 
   function addCve(id: string, cve: Cve | null): void {
-    mentions.removeRecord(id);
-    if (!cve || cve.state === 'rejected' || cve.affected.length === 0) return;
+    if (!cve || cve.state === 'rejected' || cve.affected.length === 0) {
+      mentions.startRecord(id);
+      return;
+    }
     mentions.startRecord(id, addBlock(JSON.stringify(headlineOf(cve))));
-    const aliases = aliasPairs(cve.affected);
-    for (const entry of cve.affected) {
-      mentions.startEntry(storeEntry(packEntry(entry)));
-      addSpellings(entry);
-      const described = describedName(cve);
-      if (described) mentions.add(numberOf([null, described]));
+    if (cve.affected !== last.affected) last = { affected: cve.affected, entries: prepare(cve.affected) };
+    for (const { packed, numbers } of last.entries) {
+      mentions.startEntry(storeEntry(packed));
+      for (const number of numbers) mentions.add(number);
+    }
+    // Only a record with a single entry has one.
+    const described = describedName(cve);
+    if (described) mentions.add(numberOf([null, described]));
+  }
+
+  function prepare(affected: AffectedEntry[]): PreparedEntry[] {
+    const aliases = aliasPairs(affected);
+    return affected.map((entry) => {
+      const numbers = numbersOf(entry);
       for (const [one, other] of aliases) {
         if (one !== entry) continue;
         for (const { key } of identifyProducts(other))
-          mentions.add(numberOf([one.vendor, one.product, aliasTerm(key)]));
+          numbers.push(numberOf([one.vendor, one.product, aliasTerm(key)]));
       }
-    }
+      return { packed: packEntry(entry), numbers };
+    });
   }
 
   /** The entry's own name comes first. */
-  function addSpellings(entry: AffectedEntry): void {
-    if (entry.product) mentions.add(numberOf([entry.vendor, entry.product]));
+  function numbersOf(entry: AffectedEntry): number[] {
+    const numbers = entry.product ? [numberOf([entry.vendor, entry.product])] : [];
     for (const { vendor, product } of entry.statements) {
-      if (product && (product !== entry.product || vendor !== entry.vendor)) mentions.add(numberOf([vendor, product]));
+      if (product && (product !== entry.product || vendor !== entry.vendor)) numbers.push(numberOf([vendor, product]));
     }
     for (const { cpes, purl } of entry.statements) {
       for (const cpe of cpes) {
         const number = numberOfCpe(cpe);
-        if (number !== null) mentions.add(number);
+        if (number !== null) numbers.push(number);
       }
       const identifier = purl && purlIdentifier(purl);
-      if (identifier) mentions.add(numberOf([false, identifier]));
+      if (identifier) numbers.push(numberOf([false, identifier]));
     }
+    return numbers;
+  }
+
+  function storePostings([vendor, product]: SpellingKey, postings: StoredPosting[]): string | null {
+    if (postings.length === 0) return null;
+    const name = vendor === false ? null : { vendor, product };
+    const ownCount = postings.filter(({ own }) => own).length;
+    return JSON.stringify(packSpelling({ name, postings: addBlock(packPostings(postings)), ownCount }));
   }
 
   return {
     add: ({ feed, id, record }) => feed === 'cves' && addCve(id, record),
     *finish() {
-      const byTerm = new Map<string, PackedSpelling[]>();
+      const terms = filing.finish();
+      const packed: (string | null)[] = [];
       for (const [key, number] of spellings) {
         spellings.delete(key);
-        const postings = mentions.postings(number);
-        if (postings.length === 0) continue;
-        const [vendor, product, aliasOf] = JSON.parse(key) as SpellingKey;
-        const spelling = packSpelling({
-          name: vendor === false ? null : { vendor, product },
-          postings: addBlock(packPostings(postings)),
-          ownCount: postings.filter(({ own }) => own).length,
-        });
-        const terms = aliasOf ? [aliasOf] : vendor === false ? [product] : indexTerms({ vendor, product });
-        if (vendor === null && !aliasOf) terms.push(firstWordTerm(product));
-        for (const term of terms) {
-          // Most terms have a spelling or two, and `push` would reserve room for sixteen more.
-          const earlier = byTerm.get(term);
-          if (earlier && earlier.length >= FEW_SPELLINGS) earlier.push(spelling);
-          else byTerm.set(term, earlier ? earlier.concat([spelling]) : [spelling]);
-        }
+        packed.push(storePostings(JSON.parse(key), mentions.postings(number)));
         yield;
       }
-      return byTerm;
+      return { sorted: rowsOf(terms, packed) };
     },
   };
+}
+
+/** `packed` has each spelling's JSON, made once for all its terms, or null if none of its records is left. */
+function* rowsOf(terms: Iterable<FiledTerm>, packed: (string | null)[]): Generator<[term: string, json: string]> {
+  for (const [term, spellings] of terms) {
+    const live = spellings.map((number) => packed[number]).filter(Boolean);
+    if (live.length > 0) yield [term, `[${live.join()}]`];
+  }
 }
