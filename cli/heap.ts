@@ -8,6 +8,11 @@ export function keepHeapSmall(growthPercent = 150): void {
   setFlagsFromString(`--heap-growing-percent=${growthPercent}`);
 }
 
+/** Makes each thread collect its short-lived objects itself. When every core is busy, helpers only make it wait. */
+export function collectAlone(): void {
+  setFlagsFromString('--no-parallel-scavenge');
+}
+
 /**
  * Optimises only the hottest functions. Node 20 otherwise spends a third of a short run compiling code that the run
  * ends before using. Later versions do not have this flag.

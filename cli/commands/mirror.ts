@@ -4,13 +4,14 @@ import { countRecords } from '../../client/verify/verify-snapshot.ts';
 import { FEEDS, type Feed } from '../../shared/contract/feeds/names.ts';
 import { formatCount } from '../../shared/text.ts';
 import { type CallerFlags, readCallerSettings } from '../caller-settings.ts';
-import { keepHeapSmall } from '../heap.ts';
+import { fetchInBulk } from '../fetch-in-bulk.ts';
+import { collectAlone, keepHeapSmall } from '../heap.ts';
 import { OPTIONS } from '../terminal/options.ts';
 import { printJson } from '../terminal/output.ts';
 import { createProgress } from '../terminal/progress.ts';
 
 /** Indexing holds much and frees little, so a heap that may double is mostly waste. */
-const HEAP_GROWTH_PERCENT = 40;
+const HEAP_GROWTH_PERCENT = 20;
 
 export function declareMirror(program: Command): void {
   program
@@ -35,7 +36,8 @@ function readFeeds(text: string): readonly Feed[] {
 
 async function runMirror(dir: string, options: CallerFlags & { feeds?: Feed[]; json?: boolean }): Promise<void> {
   keepHeapSmall(HEAP_GROWTH_PERCENT);
-  const settings = { ...readCallerSettings(options), feeds: options.feeds };
+  collectAlone();
+  const settings = { ...readCallerSettings(options), feeds: options.feeds, fetch: fetchInBulk };
   const progress = createProgress();
   const result = await updateMirror(dir, { ...settings, onProgress: progress.update, onNotice: progress.say }).finally(
     progress.clear,
