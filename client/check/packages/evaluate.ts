@@ -1,5 +1,6 @@
 import type { Range } from '../../../shared/contract/feeds/cves/schema.ts';
 import type { PackageEvent } from '../../../shared/contract/feeds/package-advisories/schema.ts';
+import { namesCommit } from '../../../shared/versions/installed/numbering.ts';
 import { isReadableVersion } from '../../../shared/versions/schemes/generic.ts';
 import type { Scheme } from '../../../shared/versions/schemes/scheme.ts';
 import type { StoredEntry } from '../../mirror/indexes/packages/write.ts';
@@ -56,11 +57,16 @@ function evaluateEvents(events: PackageEvent[], version: string, scheme: Scheme)
     const order = boundOf(event) === '0' ? 1 : scheme.compare(version, boundOf(event));
     const isReached = event.last_affected === undefined ? order >= 0 : order > 0;
     if (isReached) from = event.introduced === undefined ? undefined : (from ?? event.introduced);
-    else if (from === undefined) return null;
+    else if (from === undefined) return mayFollow(version, event) ? doubtful('other_numbering') : null;
     else if (event.introduced === undefined)
       return { doubt: null, range: rangeOf(from, event), fixed: event.fixed ?? null };
   }
   return from === undefined ? null : { doubt: null, range: rangeOf(from, {}), fixed: null };
+}
+
+/** Go's `v0.0.0-…` sorts before every release, but its commit may come after the one that brought the flaw. */
+function mayFollow(version: string, { introduced }: PackageEvent): boolean {
+  return introduced !== undefined && namesCommit(version) && !namesCommit(introduced);
 }
 
 /** GitHub leaves a range open when the fix was not published in the registry, and gives its end apart. */

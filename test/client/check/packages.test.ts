@@ -55,6 +55,24 @@ function verdictOf({ known, findings }: CheckResult) {
 }
 
 describe('a library', () => {
+  test('at a bare Go commit is never cleared of a flaw that began in a release', async () => {
+    const at = (year: number) => `0.0.0-${year}0101000000-0123456789ab`;
+    const ranged = (introduced: string, fixed: string) =>
+      entry('Go', 'acme.example/anvil', undefined, spans({ introduced }, { fixed }));
+    const { verdicts } = await mirrorOf(
+      advisory('GO-1', ranged('1.4.1', '1.20.0')),
+      advisory('GO-2', ranged(at(2022), at(2023))),
+    );
+    const versions = [at(2021), at(2022), at(2024), '1.4.0', '1.3.1-0.20240101000000-0123456789ab'];
+    expect(await verdicts(versions.map((version) => `golang/acme.example/anvil@v${version}`))).toEqual([
+      'GO-1?',
+      'GO-2 GO-1?',
+      'GO-1?',
+      'clean',
+      'clean',
+    ]);
+  });
+
   test.each([
     ['PyPI', 'Anvil.Tools', '2.0', 'pypi/anvil_tools', '2.0rc1', '2.0.post1'],
     ['npm', '@acme/anvil', '2.0.0', 'npm/%40acme/anvil', '2.0.0-beta.10', '2.0.0+build'],
