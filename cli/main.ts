@@ -6,6 +6,7 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { Command } from 'commander';
 import { hasCode, messageOf, refuse } from '../shared/errors.ts';
 import { optimiseLate } from './heap.ts';
+import { refuseBlankArguments } from './terminal/blank-arguments.ts';
 import { reportFailure } from './terminal/exit.ts';
 
 /** Only the command that was asked for is loaded: `verify` should not pay for the database drivers. */
@@ -42,6 +43,7 @@ try {
   loadEnvFile();
   if (process.argv[2] === 'check') optimiseLate();
   const program = new Command('threatseal').description(description).version(version).exitOverride();
+  program.hook('preAction', (_, command) => refuseBlankArguments(command));
   const asked = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
   for (const [, load] of asked.length > 0 ? asked : Object.entries(COMMANDS)) (await load())(program);
   await program.parseAsync();

@@ -82,6 +82,8 @@ it.each([
   [['keys', 'create', '--classes', 'all'], /The classes are feed/],
   [['keys', 'create', '--per-day', '1e3'], /whole number/],
   [['keys', 'create', '--name', ' '], /must not be blank/],
+  [['watch', 'a.csv', '--mirror', 'm', '--state', ''], /--state must not be blank/],
+  [['check', 'a.csv', '', '--mirror', 'm'], /<paths> must not be blank/],
   [['keys', 'revoke', 'key_0'], /No key has the id/],
   [['serve'], /unknown command/],
 ])('exits with 2 for %j', async (args, message) => {
