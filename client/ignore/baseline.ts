@@ -19,8 +19,8 @@ const finding = z.object({
 const earlierReport = z.object({
   results: z.array(
     name.extend({
-      purl: z.string().optional(),
-      read_as: name.extend({ version: z.string().nullable() }).optional(),
+      purl: z.string().nullish(),
+      read_as: name.extend({ version: z.string().nullable() }).nullish(),
       hosts: z.array(z.string()).default([]),
       findings: z.array(finding),
       ignored: z.array(finding).default([]),
@@ -71,7 +71,10 @@ function holds(byId: Map<string, Earlier>, { id, advisories = [], status, kev }:
 
 /** The name as written outlives a change in how it is read, and the name as read outlives a version in the name. */
 function keysOf(row: Pick<Row, 'vendor' | 'product' | 'purl' | 'read_as'>, host: string): string[] {
-  const names = new Set([identityOf(row), identityOf({ vendor: row.vendor, product: row.product })]);
+  const names = new Set([
+    identityOf({ ...row, purl: row.purl ?? undefined, read_as: row.read_as ?? undefined }),
+    identityOf({ vendor: row.vendor, product: row.product }),
+  ]);
   return [...names].map((one) => `${host.toLowerCase()}\n${one}`);
 }
 

@@ -21,7 +21,8 @@ export function* renderJson(report: CheckReport): Generator<string | Buffer> {
   yield '{\n  "results": [';
   for (const [at, { where: _, findings, ignored = [], ...result }] of results.entries()) {
     const file = namesFiles ? result.file : undefined;
-    const fields = { ...result, hosts: result.hosts ?? [], file, ignored, findings: [] };
+    const { hosts = [], line = null, purl = null, read_as = null, upgrade_to = null } = result;
+    const fields = { ...result, hosts, line, purl, read_as, upgrade_to, file, ignored, findings: [] };
     const text = indented(fields, 4);
     yield `${at > 0 ? ',' : ''}\n    ${text.slice(0, text.lastIndexOf(']'))}`;
     let isFirst = true;

@@ -42,7 +42,7 @@ describe('threatseal check', () => {
     expect(JSON.parse(stdout).results).toMatchObject([
       { vendor: 'Acme', product: 'Anvil', version: '2.0', known: true, findings: [] },
       { version: '1.10', known: true, findings: [{ id: 'CVE-2030-1001', status: 'affected', fixed_version: '2.0' }] },
-      { product: 'Order Portal', known: false, findings: [] },
+      { product: 'Order Portal', known: false, findings: [], hosts: [], purl: null, read_as: null, upgrade_to: null },
     ]);
     expect(stderr).toMatch(/never loaded kev.*\nwarning: 1 of 3 rows could not be checked, and may be affected.\n$/s);
   });
