@@ -1,11 +1,8 @@
 import { SOURCE_DATES_INDEX } from '../mirror/indexes/source-dates.ts';
 import type { OpenSegments } from '../mirror/log/read-segments.ts';
+import { daysBetween, isStaleAt, OLD_MIRROR_DAYS } from '../mirror/staleness.ts';
 import type { Copy } from '../mirror/state.ts';
 import type { Caveat } from './types.ts';
-
-const DAY_MS = 86_400_000;
-const OLD_MIRROR_DAYS = 3;
-const OLD_DATA_DAYS = 7;
 
 /** The sources that a verdict rests on, and what is lost without each. */
 const VULNERABILITY_SOURCES: Record<string, string> = {
@@ -62,7 +59,7 @@ function sourceCaveats({ counts, sources, updated_at }: Copy, inRecords: Set<str
     const loadedAt = sources?.find((source) => source.name === name)?.last_success_at;
     if (loadedAt) {
       const message = `The service last loaded ${name} on ${loadedAt.slice(0, 10)}, so what it has published since is missing.`;
-      return daysBetween(loadedAt, updated_at) < OLD_DATA_DAYS ? [] : [{ code: 'source_stale', message }];
+      return isStaleAt(loadedAt, updated_at) ? [{ code: 'source_stale', message }] : [];
     }
     if (!inRecords.has(name))
       return [{ code: 'source_missing', message: `The service has never loaded ${name}, so ${loss}.` }];
@@ -73,7 +70,7 @@ function sourceCaveats({ counts, sources, updated_at }: Copy, inRecords: Set<str
 
 function ageCaveats(updatedAt: string, dataAt: string | null, now: Date): Caveat[] {
   const caveats: Caveat[] = [];
-  if (dataAt && daysBetween(dataAt, updatedAt) >= OLD_DATA_DAYS) {
+  if (dataAt && isStaleAt(dataAt, updatedAt)) {
     const message = `The catalogue is stale: its newest record is of ${dataAt.slice(0, 10)}, so later vulnerabilities are missing.`;
     caveats.push({ code: 'data_stale', message });
   }
@@ -83,8 +80,4 @@ function ageCaveats(updatedAt: string, dataAt: string | null, now: Date): Caveat
     caveats.push({ code: 'mirror_stale', message });
   }
   return caveats;
-}
-
-function daysBetween(earlier: string, later: string): number {
-  return Math.floor((Date.parse(later) - Date.parse(earlier)) / DAY_MS);
 }

@@ -1,11 +1,9 @@
 import { BREACH_SOURCES } from '../../shared/contract/feeds/breaches/schema.ts';
-import { DAY_MS } from '../../shared/time.ts';
 import type { Caveat } from '../check/types.ts';
 import type { Mirror } from '../mirror/open.ts';
+import { daysBetween, isStaleAt, OLD_MIRROR_DAYS } from '../mirror/staleness.ts';
 import type { Mention } from './types.ts';
 
-const OLD_MIRROR_DAYS = 3;
-const OLD_DATA_DAYS = 7;
 const CONTENTS = { incidents: 'leak claims', breaches: 'breach notices' };
 
 /** What a pass over the records saw. */
@@ -38,14 +36,14 @@ export function findCaveats(mirror: Mirror, seen: Seen): Caveat[] {
     const loadedAt = mirror.sources?.find((source) => source.name === name)?.last_success_at;
     if (!loadedAt && !seen.sources.has(name))
       say('source_missing', `The service has never loaded ${name}, so its notices are missing.`);
-    if (loadedAt && daysBetween(loadedAt, mirror.updated_at) >= OLD_DATA_DAYS)
+    if (loadedAt && isStaleAt(loadedAt, mirror.updated_at))
       say(
         'source_stale',
         `The service last loaded ${name} on ${loadedAt.slice(0, 10)}, so its later notices are missing.`,
       );
   }
   const { incidents: newest } = seen.newest;
-  if (newest && daysBetween(newest, mirror.updated_at) >= OLD_DATA_DAYS)
+  if (newest && isStaleAt(newest, mirror.updated_at))
     say('data_stale', `The leak claims are stale: the newest is of ${newest.slice(0, 10)}, so later ones are missing.`);
   const days = daysBetween(mirror.updated_at, new Date().toISOString());
   if (days >= OLD_MIRROR_DAYS)
@@ -54,8 +52,4 @@ export function findCaveats(mirror: Mirror, seen: Seen): Caveat[] {
       `The mirror is ${days} days old, so newer claims and notices are missing. Update it with \`threatseal mirror\`.`,
     );
   return caveats;
-}
-
-function daysBetween(earlier: string, later: string): number {
-  return Math.floor((Date.parse(later) - Date.parse(earlier)) / DAY_MS);
 }
