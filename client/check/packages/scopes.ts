@@ -1,6 +1,7 @@
 import { ECOSYSTEMS_SETTING, withoutRelease } from '../../../shared/contract/feeds/package-advisories/ecosystems.ts';
 import { getOrInsert } from '../../get-or-insert.ts';
 import type { PackageIndex } from '../../mirror/indexes/packages/read.ts';
+import { isStaleAt } from '../../mirror/staleness.ts';
 import type { Copy } from '../../mirror/state.ts';
 import type { Caveat } from '../types.ts';
 
@@ -12,8 +13,6 @@ export interface Scopes {
   caveats(): Caveat[];
 }
 
-const STALE_MS = 7 * 86_400_000;
-
 export function trackScopes(copy: Copy, index: PackageIndex): Scopes {
   const needed = new Map<string, boolean>();
   // The service's own list leaves out the sample's advisories. Chainguard's come in Wolfi's export.
@@ -22,10 +21,11 @@ export function trackScopes(copy: Copy, index: PackageIndex): Scopes {
     return copy.ecosystems?.some((loaded) => loaded === own || (loaded === 'Wolfi' && own === 'Chainguard')) ?? true;
   }
 
+  // It may still hold a few, from the sample or from another ecosystem's advisories, and their findings are listed.
   function describeLack(scopes: string[]): string {
     const ecosystems = [...new Set(scopes.map(withoutRelease))].join(', ');
     return (
-      `The mirror has no package advisories for ${scopes.join(', ')}. The service needs ${ecosystems} in ` +
+      `The mirror's package advisories for ${scopes.join(', ')} are missing or incomplete. The service needs ${ecosystems} in ` +
       `${ECOSYSTEMS_SETTING}, loaded to the end, and the mirror the feed package-advisories.`
     );
   }
@@ -49,7 +49,7 @@ function sourceCaveats({ sources, updated_at }: Copy): Caveat[] {
     const message = 'The service has not yet loaded osv to the end without an error, so some of it may be missing.';
     return [{ code: 'source_incomplete', message }];
   }
-  if (loadedAt === undefined || Date.parse(updated_at) - Date.parse(loadedAt) < STALE_MS) return [];
+  if (loadedAt === undefined || !isStaleAt(loadedAt, updated_at)) return [];
   const message = `The service last loaded osv on ${loadedAt.slice(0, 10)}, so what it has published since is missing.`;
   return [{ code: 'source_stale', message }];
 }

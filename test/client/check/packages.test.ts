@@ -145,7 +145,7 @@ describe('a library', () => {
       advisory('GHSA-2', [entry('npm', 'tongs'), entry('PyPI', 'tongs')]),
     );
     const { results, caveats } = await report(['pypi/anvil@1.0', 'pypi/tongs@1.0']);
-    const message = expect.stringContaining('PyPI in THREATSEAL_OSV_ECOSYSTEMS');
+    const message = expect.stringMatching(/PyPI are missing or incomplete.*PyPI in THREATSEAL_OSV_ECOSYSTEMS/);
     expect(results.map(verdictOf)).toEqual(['not checked', 'GHSA-2']);
     expect(results[0]!.note).toEqual(message);
     expect(caveats).toContainEqual({ code: 'ecosystem_missing', message });
