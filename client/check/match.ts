@@ -1,3 +1,4 @@
+import { words } from '../../shared/names/fold.ts';
 import { readDisplayName } from '../../shared/names/installed/display-name.ts';
 import { createMappingFinder } from '../../shared/names/installed/find-mapping.ts';
 import { numbersOf } from '../../shared/names/installed/installed-version.ts';
@@ -14,7 +15,14 @@ import type { Identity } from './matchers/identity.ts';
 import { matchName } from './matchers/name.ts';
 import { matchPackage } from './matchers/purl.ts';
 import { withKin, withUnowned } from './matchers/variants.ts';
-import { countNames, createSimilarNames, familyMembers, MAX_NEAR_NAMES, underOtherVendors } from './names.ts';
+import {
+  countNames,
+  createSimilarNames,
+  familyMembers,
+  likeliestMembers,
+  MAX_NEAR_NAMES,
+  underOtherVendors,
+} from './names.ts';
 import type { Subject } from './read-row.ts';
 import { readVersion, type VersionReading } from './read-version.ts';
 import type { CatalogueName, CheckResult, Finding, UnknownReason } from './types.ts';
@@ -86,7 +94,7 @@ export function createMatcher(index: ProductIndex, names: Mapping[] = []): (subj
     const reading = readVersion(subject, numbering, () => majorsOf(identity));
     const found = identity && recordsOf(identity, numbering?.line?.exec(reading.version ?? '')?.[0]);
     if (!identity || !found?.matched[0]) {
-      const key = JSON.stringify([subject.vendor, subject.product, subject.package]);
+      const key = JSON.stringify([subject.vendor, subject.product, subject.package, releaseOf(subject)]);
       return getOrInsert(misses, key, () => miss(subject, found ? namesIn(found.doubtful) : []));
     }
     const { matched } = found;
@@ -119,7 +127,9 @@ export function createMatcher(index: ProductIndex, names: Mapping[] = []): (subj
     }
     const members = variants.length > 0 ? variants : familyMembers(index, name);
     if (members.length > 0) {
-      return notKnown(subject, `${name.product} is a family of products. ${useOneOf(members)}`, members);
+      const likely = likeliestMembers(members, name.product, releaseOf(subject));
+      const advice = likely.length > 0 ? useOneOf(likely) : 'Name its release or edition.';
+      return notKnown(subject, `${name.product} is a family of products. ${advice}`, likely);
     }
     const others = vendor ? underOtherVendors(index, name) : [];
     if (others.length > 0) {
@@ -187,6 +197,11 @@ function namesIn(groups: EntryGroup[]): CatalogueName[] {
     }
   }
   return countNames([...named.values()]);
+}
+
+/** The start of a version may be part of a member's name: Windows, 10. */
+function releaseOf({ version }: Subject): string {
+  return words(version ?? '')[0] ?? '';
 }
 
 function namesProduct({ product }: Subject): boolean {

@@ -1,4 +1,4 @@
-import { letters } from '../../shared/names/fold.ts';
+import { letters, words } from '../../shared/names/fold.ts';
 import { identifyProducts, type ProductName } from '../../shared/names/products/identify.ts';
 import { resolveVendor } from '../../shared/names/products/resolve.ts';
 import { productKey, tidy } from '../../shared/names/products/spelling.ts';
@@ -43,6 +43,17 @@ export function familyMembers(index: ProductIndex, { vendor, product }: ProductN
   const exact = new Set(exactQueryTerms(filter));
   const wider = queryTerms(filter).filter((term) => !exact.has(term) && term.startsWith('f'));
   return namesOf(index, index.find(wider));
+}
+
+/** The members whose names say more than the family's, those that share most words with it and its release first. */
+export function likeliestMembers(members: CatalogueName[], family: string, release: string): CatalogueName[] {
+  const own = words(family);
+  const wanted = new Set([...own, release]);
+  const shared = ({ product }: CatalogueName): number =>
+    new Set(words(product).filter((word) => wanted.has(word))).size;
+  return members
+    .filter(({ product }) => words(product).some((word) => !own.includes(word)))
+    .sort((a, b) => shared(b) - shared(a));
 }
 
 export function underOtherVendors(index: ProductIndex, { product }: ProductName): CatalogueName[] {
