@@ -63,7 +63,7 @@ function sourceCaveats({ counts, sources, updated_at }: Copy, inRecords: Set<str
     }
     if (!inRecords.has(name))
       return [{ code: 'source_missing', message: `The service has never loaded ${name}, so ${loss}.` }];
-    const message = `The service has not yet loaded ${name} to the end without an error, so some of it may be missing.`;
+    const message = `The service has not yet loaded ${name} to the end without an error, or the mirror stops short of that, so some of it may be missing.`;
     return sources ? [{ code: 'source_incomplete', message }] : [];
   });
 }

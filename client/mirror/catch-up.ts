@@ -58,6 +58,6 @@ async function skipToSnapshot(run: Run, held: Copy, reached: string): Promise<Do
 async function startOver(run: Run, held: Copy | null | undefined): Promise<Downloaded> {
   const fresh = await takeSnapshot(run, held?.snapshot_at);
   // Commit a first download at once. An existing copy may be newer than the snapshot, so it waits for the changes.
-  if (!held) run.commit(fresh);
+  if (!held) run.commitSoFar(fresh);
   return { ...(await followChanges(run, fresh, held ? () => {} : run.commitSoFar)), took_snapshot: true };
 }

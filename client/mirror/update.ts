@@ -74,7 +74,7 @@ async function update(dir: string, folder: LockedFolder, options: MirrorOptions)
   if (main?.length !== 0) {
     // The `feed` parameter came with the package advisories.
     const run = { ...shared, feeds: main, isFiltered: hasPackageFeed === true, snapshotAt: status?.snapshot_at };
-    const commitSoFar = (copy: Copy): void => commit({ copy });
+    const commitSoFar = (copy: Copy): void => commit({ copy: { sources: loadedBy(copy, sources), ...copy } });
     downloads.push(
       await catchUp({ ...run, commitSoFar, commit: (copy) => commitSoFar({ ...copy, sources }) }, state.copy),
     );
@@ -88,7 +88,14 @@ async function update(dir: string, folder: LockedFolder, options: MirrorOptions)
       feeds: [PACKAGE_FEED] as Feed[],
       isFiltered: true,
       snapshotAt: status?.package_snapshot_at,
-      commitSoFar: (copy: Copy) => commit({ packages: { ecosystems: state.packages?.ecosystems, ...copy } }),
+      commitSoFar: (copy: Copy) =>
+        commit({
+          packages: {
+            ecosystems: state.packages?.ecosystems ?? status?.ecosystems,
+            sources: loadedBy(copy, sources),
+            ...copy,
+          },
+        }),
     };
     const keep = (copy: Copy): void => commit({ packages: { ...copy, sources, ecosystems: status?.ecosystems } });
     try {
@@ -132,6 +139,14 @@ async function askStatus(client: Client): Promise<Status | undefined> {
     if (error instanceof ClientError && error.status) return undefined;
     throw error;
   }
+}
+
+/** A copy that stops short of the present lacks the loads that ended later, and may be from the middle of a first one. */
+function loadedBy({ updated_at }: Copy, sources: Copy['sources']): Copy['sources'] {
+  return sources?.map(({ name, last_success_at: at }) => ({
+    name,
+    last_success_at: at && at <= updated_at ? at : null,
+  }));
 }
 
 /** Null unless the error only says that the service has none to give. */

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import iconv from 'iconv-lite';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { checkInventory } from '../../client/check/check.ts';
 import { updateMirror } from '../../client/mirror/index.ts';
 import { readState, writeState } from '../../client/mirror/state.ts';
 import { startThreatseal, threatseal } from '../support/processes.ts';
@@ -105,4 +106,15 @@ describe('threatseal check', () => {
     });
     expect(readFileSync(list, 'utf8')).toBe(LIST);
   });
+});
+
+it('gives no all-clear from a first mirror that stopped at a snapshot older than the last load', async () => {
+  await service.importContent('cvelist', cveRecord('CVE-2030-1002'));
+  const { secret } = await service.newKey({ classes: ['feed', 'snapshot'] });
+  const dir = join(service.folder, 'stopped');
+  await expect(updateMirror(dir, { url: service.url, apiKey: secret })).rejects.toThrow();
+  const codes = async () => (await checkInventory(dir, [])).caveats?.map(({ code }) => code);
+  expect(await codes()).toContain('source_incomplete');
+  await updateMirror(dir, { url: service.url, apiKey: service.key });
+  expect(await codes()).not.toContain('source_incomplete');
 });

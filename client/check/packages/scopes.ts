@@ -46,7 +46,8 @@ export function trackScopes(copy: Copy, index: PackageIndex): Scopes {
 function sourceCaveats({ sources, updated_at }: Copy): Caveat[] {
   const loadedAt = sources?.find(({ name }) => name === 'osv')?.last_success_at;
   if (loadedAt === null) {
-    const message = 'The service has not yet loaded osv to the end without an error, so some of it may be missing.';
+    const message =
+      'The service has not yet loaded osv to the end without an error, or the mirror stops short of that, so some of it may be missing.';
     return [{ code: 'source_incomplete', message }];
   }
   if (loadedAt === undefined || !isStaleAt(loadedAt, updated_at)) return [];
