@@ -146,3 +146,12 @@ it('a report that fails half way leaves the earlier one, and no draft', async ()
   await replaceFile(path, ['la', 'ter']);
   expect(readFileSync(path, 'utf8')).toBe('later');
 });
+
+it('the json gives each row its own findings, however the rows share them', () => {
+  const all = ['a', 'Ö', '🔑', 'd'].map((title, at) => finding(`CVE-2030-000${at}`, { title }));
+  const lists = [[0, 1, 2], [1, 2], [], [2, 0, 3], [0, 2]].map((list) => list.map((at) => all[at]!));
+  const rows = [...lists, ...lists].map((findings) => ({ ...result('Anvil'), findings }));
+  const text = json(report(...rows));
+  expect(JSON.parse(text).results.map((row: any) => row.findings)).toEqual(rows.map(({ findings }) => findings));
+  expect(text).toBe(`${JSON.stringify(JSON.parse(text), null, 2)}\n`);
+});
