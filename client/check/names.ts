@@ -1,6 +1,6 @@
 import { letters, words } from '../../shared/names/fold.ts';
 import { identifyProducts, type ProductName } from '../../shared/names/products/identify.ts';
-import { resolveVendor } from '../../shared/names/products/resolve.ts';
+import { vendorKeyOf } from '../../shared/names/products/resolve.ts';
 import { productKey, tidy } from '../../shared/names/products/spelling.ts';
 import { exactQueryTerms, queryTerms } from '../../shared/names/products/terms.ts';
 import { compareText } from '../../shared/text.ts';
@@ -73,7 +73,7 @@ export function createSimilarNames(index: ProductIndex): (name: ProductName) => 
 
   return ({ vendor, product }) => {
     const vendorTerms = exactQueryTerms({ vendor: vendor ?? '' });
-    const key = productKey(tidy(product), resolveVendor(vendor ?? '')?.key ?? '');
+    const key = productKey(tidy(product), vendorKeyOf(vendor ?? ''));
     const prefix = `p:${key.slice(0, PREFIX_LENGTH)}`;
     const wanted = letterPairs(key);
     const scored = (candidates: Candidate[], bonus: number): (Candidate & { score: number })[] =>

@@ -1,8 +1,8 @@
 import { ThreatsealError } from '../../shared/errors.ts';
 import { noteLoaded } from '../catalogue/events/baseline.ts';
 import { noteCovered } from '../catalogue/read/coverage.ts';
-import { recordRun } from '../catalogue/read/status.ts';
 import type { Catalogue } from '../catalogue/store/collections.ts';
+import { recordRun } from '../catalogue/store/sync-state.ts';
 import { openInputs } from './files/inputs.ts';
 import { createLoader, type LoadEvents } from './loader.ts';
 import type { Parsed, Source } from './source.ts';

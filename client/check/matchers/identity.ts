@@ -1,7 +1,7 @@
 import type { Platform } from '../../../shared/names/installed/display-name.ts';
 import type { MappingFinder } from '../../../shared/names/installed/find-mapping.ts';
 import type { Mapping } from '../../../shared/names/installed/mappings.ts';
-import { resolveVendor } from '../../../shared/names/products/resolve.ts';
+import { vendorKeyOf } from '../../../shared/names/products/resolve.ts';
 import { exactQueryTerms } from '../../../shared/names/products/terms.ts';
 import type { Catalogue, Product } from '../catalogue.ts';
 
@@ -44,7 +44,7 @@ export function identityOf(own: Product[], rest: Partial<Identity> = {}): Identi
 export function mappedIdentity(catalogue: Catalogue, mapping: Mapping): Identity | null {
   const vendors = [mapping.vendor ?? '', ...mapping.vendors];
   const matching = (pattern: RegExp | undefined): Product[] =>
-    pattern ? vendors.flatMap((vendor) => catalogue.matching(resolveVendor(vendor)?.key ?? '', pattern)) : [];
+    pattern ? vendors.flatMap((vendor) => catalogue.matching(vendorKeyOf(vendor), pattern)) : [];
   const named = catalogue.find(vendors.flatMap((vendor) => exactQueryTerms({ vendor, product: mapping.product })));
   const own = [...new Set([...named, ...matching(mapping.also)])];
   const wider = matching(mapping.wider).filter((product) => !own.includes(product));

@@ -4,7 +4,7 @@ import { profileOf } from '../../../shared/names/installed/profile.ts';
 import { relatedVendors, vendorsOfPublisher } from '../../../shared/names/installed/publisher.ts';
 import { findCurated } from '../../../shared/names/products/curated.ts';
 import { isPlaceholder } from '../../../shared/names/products/placeholder.ts';
-import { resolveProducts, resolveVendor } from '../../../shared/names/products/resolve.ts';
+import { resolveProducts, vendorKeyOf } from '../../../shared/names/products/resolve.ts';
 import { productKey } from '../../../shared/names/products/spelling.ts';
 import { COMMON_WORDS } from '../../../shared/names/products/tables.ts';
 import { exactQueryTerms } from '../../../shared/names/products/terms.ts';
@@ -15,8 +15,6 @@ import { areSpeltAlike, isEponymous, sortVariants, withAliases } from './variant
 /** A word that was made up for a product, such as GroupWise or Log4j. */
 const COINED_WORD = /\b[A-Za-z]+(?:[a-z][A-Z][a-z]|[a-z]\d[a-z])/;
 const MAX_VENDOR_WORDS = 2;
-
-const keyOf = (vendor: string): string => resolveVendor(vendor)?.key ?? '';
 
 /** Finds a product by its name: through a mapping, then under the publisher, then under any vendor that is plausible. */
 export function matchName(context: MatchContext, row: Installed): Identity | null {
@@ -72,7 +70,7 @@ function underVendors(
   display: DisplayName,
   version: string | null,
 ): Identity | null {
-  const owners = [...vendors, ...vendors.map(keyOf).flatMap(relatedVendors)];
+  const owners = [...vendors, ...vendors.map(vendorKeyOf).flatMap(relatedVendors)];
   const search = (vendor: string, name: string) => (): Identity | null =>
     withVariants(
       catalogue,
@@ -121,7 +119,7 @@ function underAnyVendor(
   display: DisplayName,
   version: string | null,
 ): Identity | null {
-  const publisherKeys = publishers.map(keyOf);
+  const publisherKeys = publishers.map(vendorKeyOf);
   const isKnownVendor = catalogue.ofVendor(publisherKeys[0] ?? '').length > 0;
   const cores = display.names.map((name) => profileOf(name, '').core).filter((core) => core.length > 2);
   for (const name of [...display.names, ...cores]) {
@@ -165,5 +163,5 @@ function vendorsInName(name: string): string[] {
   const leading = parts
     .slice(0, Math.min(MAX_VENDOR_WORDS, parts.length - 1))
     .map((_, at) => parts.slice(0, at + 1).join(' '));
-  return leading.reverse().filter((vendor) => keyOf(vendor).length > 2 && !COMMON_WORDS.has(keyOf(vendor)));
+  return leading.reverse().filter((vendor) => vendorKeyOf(vendor).length > 2 && !COMMON_WORDS.has(vendorKeyOf(vendor)));
 }

@@ -1,7 +1,7 @@
 import { on } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import { createFiling, type FiledTerm } from '../indexes/products/filing.ts';
+import { createTermIndex, type IndexedTerm } from '../indexes/products/term-index.ts';
 
 export interface Job {
   dir: string;
@@ -10,13 +10,13 @@ export interface Job {
   isVerified: Int32Array;
 }
 
-export interface FilingRequest {
+export interface TermRequest {
   keys: string[];
   isLast: boolean;
 }
 
-export interface FilingReply {
-  terms: FiledTerm[];
+export interface TermReply {
+  terms: IndexedTerm[];
   isLast: boolean;
 }
 
@@ -39,20 +39,20 @@ export function indexEarly(dir: string, file: string): EarlyIndexing {
   const job: Job = { dir, file, isVerified: new Int32Array(new SharedArrayBuffer(4)) };
   const thread = new Worker(new URL('index-thread.js', import.meta.url), { workerData: job, resourceLimits });
   thread.on('error', () => {});
-  const requests = on(thread, 'message', { close: ['exit'] }) as AsyncIterable<[FilingRequest]>;
+  const requests = on(thread, 'message', { close: ['exit'] }) as AsyncIterable<[TermRequest]>;
 
-  function sendTerms(all: Iterable<FiledTerm>): void {
-    const reply = (message: FilingReply): void => thread.postMessage(message);
-    const terms: FiledTerm[] = [];
+  function sendTerms(all: Iterable<IndexedTerm>): void {
+    const reply = (message: TermReply): void => thread.postMessage(message);
+    const terms: IndexedTerm[] = [];
     for (const term of all) if (terms.push(term) >= TERMS_PER_MESSAGE) reply({ terms: terms.splice(0), isLast: false });
     reply({ terms, isLast: true });
   }
 
-  async function serveFiling(): Promise<void> {
-    const filing = createFiling();
+  async function serveTerms(): Promise<void> {
+    const termIndex = createTermIndex();
     for await (const [{ keys, isLast }] of requests) {
-      for (const key of keys) filing.add(key);
-      if (isLast) sendTerms(filing.finish());
+      for (const key of keys) termIndex.add(key);
+      if (isLast) sendTerms(termIndex.finish());
       // The folder's lock is renewed by a timer.
       await setImmediate();
     }
@@ -61,7 +61,7 @@ export function indexEarly(dir: string, file: string): EarlyIndexing {
   return {
     async finish() {
       Atomics.store(job.isVerified, 0, 1);
-      await serveFiling().catch(() => thread.terminate());
+      await serveTerms().catch(() => thread.terminate());
     },
     stop: () => thread.terminate(),
   };

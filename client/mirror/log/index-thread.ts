@@ -1,10 +1,10 @@
 // The thread that `index-early.ts` starts. It blocks where it must wait, as an index's builder cannot await.
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
 import { type Index, loadIndexes } from '../indexes/index-file.ts';
-import type { FiledTerm, Filing } from '../indexes/products/filing.ts';
+import type { IndexedTerm, TermIndex } from '../indexes/products/term-index.ts';
 import { createProductBuilder, PRODUCT_INDEX } from '../indexes/products/write.ts';
 import { INDEXES } from '../indexes/registry.ts';
-import type { FilingReply, FilingRequest, Job } from './index-early.ts';
+import type { Job, TermReply, TermRequest } from './index-early.ts';
 import { closeFiles, openFiles } from './read-segments.ts';
 
 const SPELLINGS_PER_MESSAGE = 200;
@@ -12,11 +12,11 @@ const POLL_MS = 10;
 
 const { dir, file, isVerified } = workerData as Job;
 const port = parentPort as MessagePort;
-const ask = (request: FilingRequest): void => port.postMessage(request);
+const ask = (request: TermRequest): void => port.postMessage(request);
 const sleeper = new Int32Array(new SharedArrayBuffer(4));
 const unsent: string[] = [];
 
-const filingOnMainThread: Filing = {
+const termIndexOnMainThread: TermIndex = {
   add(key) {
     if (unsent.push(key) >= SPELLINGS_PER_MESSAGE) ask({ keys: unsent.splice(0), isLast: false });
   },
@@ -26,9 +26,9 @@ const filingOnMainThread: Filing = {
   },
 };
 
-function* receiveTerms(): Generator<FiledTerm> {
+function* receiveTerms(): Generator<IndexedTerm> {
   for (;;) {
-    const reply: FilingReply | undefined = receiveMessageOnPort(port)?.message;
+    const reply: TermReply | undefined = receiveMessageOnPort(port)?.message;
     if (reply) yield* reply.terms;
     else Atomics.wait(sleeper, 0, 0, POLL_MS);
     if (reply?.isLast) return;
@@ -37,7 +37,7 @@ function* receiveTerms(): Generator<FiledTerm> {
 
 const products: Index = {
   ...PRODUCT_INDEX,
-  createBuilder: (addBlock) => createProductBuilder(addBlock, filingOnMainThread),
+  createBuilder: (addBlock) => createProductBuilder(addBlock, termIndexOnMainThread),
 };
 const indexes = INDEXES.map((index) => (index === PRODUCT_INDEX ? products : index));
 const files = openFiles(dir, { records: { file, bytes: 0 } });

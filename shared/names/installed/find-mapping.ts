@@ -1,7 +1,7 @@
 import { memoise } from '../../memoise.ts';
 import { letters } from '../fold.ts';
 import { identifyProducts } from '../products/identify.ts';
-import { resolveVendor } from '../products/resolve.ts';
+import { vendorKeyOf } from '../products/resolve.ts';
 import { vendorPrefixLength } from '../products/spelling.ts';
 import { readDisplayName } from './display-name.ts';
 import { repairVersion } from './installed-version.ts';
@@ -24,7 +24,6 @@ export interface MappingFinder {
 
 const RECENT_NAMES = 5000;
 const ANY = '*';
-const vendorKeyOf = (name: string | null): string => resolveVendor(name ?? '')?.key ?? '';
 
 /** Looks up mappings. The first that fits wins. */
 export function createMappingFinder(mappings: Mapping[]): MappingFinder {

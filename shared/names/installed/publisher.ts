@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import owners from '../data/installed/owners.json' with { type: 'json' };
-import { resolveVendor } from '../products/resolve.ts';
+import { resolveVendor, vendorKeyOf } from '../products/resolve.ts';
 import { COMMON_WORDS } from '../products/tables.ts';
 import { identifyVendor } from '../products/vendor.ts';
 
@@ -28,7 +28,7 @@ export function vendorsOfPublisher(publisher: string): string[] {
   const parts = name.split(/[\s,]+/).filter(Boolean);
   const leading = parts.slice(0, MAX_LEADING_WORDS).map((_, at) => parts.slice(0, at + 1).join(' '));
   const guesses = [name, ...leading.reverse(), DOMAIN.exec(publisher)?.[1] ?? ''].filter((guess) => {
-    const key = resolveVendor(guess)?.key ?? '';
+    const key = vendorKeyOf(guess);
     return key.length > 1 && !COMMON_WORDS.has(key);
   });
   return [...new Map([organisation, ...guesses].map((one) => [resolveVendor(one)?.key, one])).values()];

@@ -30,6 +30,11 @@ export const resolveVendor: (spelling: string) => Vendor | null = memoise((spell
   return isPlaceholder(name) ? null : identifyVendor(name);
 }, 2000);
 
+/** Empty if the spelling names no vendor. */
+export function vendorKeyOf(spelling: string | null): string {
+  return resolveVendor(spelling ?? '')?.key ?? '';
+}
+
 /** The products that a vendor and product spelling name. An empty string is a missing name. */
 export function resolveProducts(vendorSpelling: string, productSpelling: string): Resolved[] {
   return resolvePair(`${vendorSpelling.replaceAll('\n', ' ')}\n${productSpelling}`);

@@ -1,3 +1,5 @@
+import { singleSpaced } from '../../text.ts';
+
 /** The product that a description is about, in the description's own spelling. */
 export interface Subject {
   name: string;
@@ -8,8 +10,6 @@ export interface Subject {
 }
 
 const MAX_NAME_WORDS = 6;
-/** Any white space but a single plain space, which it would be slow to replace with itself. */
-const IRREGULAR_SPACE = /\s{2,}|[^\S ]/g;
 /** The words before a sentence's first version, and the words after it. */
 const FIRST_VERSION =
   /^(.{2,400}?),? \(?(?:(?:in|all|versions?|releases?|builds?|before|prior to|through|thru|up to|from|(?:earlier|older) than|below|and including),? |[<>]=? ?)*(?:[vV](?:er)?\.? ?)?(?:\d+\.[\dx]|(?<=version |build )\d{4})(.*)/s;
@@ -34,7 +34,7 @@ const PLATFORM = /^(?:Windows|Linux|macOS|Android|iOS)$/;
 
 /** Reads "Gitea through 1.17.1 has…" and "Envoy is a proxy. Prior to 1.37.1,…". Null if no name stands out. */
 export function readSubject(description: string): Subject | null {
-  const text = withoutEditions(description.replace(IRREGULAR_SPACE, ' '));
+  const text = withoutEditions(singleSpaced(description));
   const introduced = INTRODUCTION.exec(text)?.[1];
   if (introduced && nameAtEnd(introduced) === introduced) {
     const named = text.replace(VERSIONS_ALONE, () => `${introduced} `).replace(FIX_ALONE, () => `${introduced} `);

@@ -1,7 +1,6 @@
 import { PACKAGE_FEED } from '../../../shared/contract/feeds/names.ts';
 import type { Status } from '../../../shared/contract/service.ts';
 import { currentSnapshot } from '../../../shared/server/stores/snapshot-store.ts';
-import { shorten } from '../../../shared/text.ts';
 import type { Store } from '../store/collections.ts';
 import { countsOf, readHead } from '../store/history.ts';
 import { readRebuild } from '../store/rebuilds.ts';
@@ -38,13 +37,4 @@ export async function readStatus(store: Store, sourceNames: string[]): Promise<S
     package_snapshot_at: packageSnapshot?.metadata.generated_at ?? null,
     ecosystems,
   };
-}
-
-/** Notes how a source's latest load ended. Every key holder can read `error`, so it must name nothing private. */
-export async function recordRun(store: Store, source: string, error: string | null): Promise<void> {
-  const state =
-    error === null
-      ? { last_success_at: new Date().toISOString(), last_error: null }
-      : { last_error: shorten(error, 500).toWellFormed() };
-  await store.sources.updateOne({ _id: source }, { $set: state }, { upsert: true });
 }

@@ -1,6 +1,7 @@
 import type { Collection, Filter, UpdateFilter } from 'mongodb';
 import { ThreatsealError } from '../../../shared/errors.ts';
 import { repeat } from '../../../shared/server/process/repeat.ts';
+import { shorten } from '../../../shared/text.ts';
 import { newToken, type Store } from './collections.ts';
 
 /** How long a killed process's lease keeps other processes out. */
@@ -133,4 +134,13 @@ export function holdLease(lease: Lease, stop?: AbortSignal): HeldLease {
     await lease.release();
   }
   return { saved: lease.saved, signal: ending.signal, save, release };
+}
+
+/** Notes how a source's latest load ended. Every key holder can read `error`, so it must name nothing private. */
+export async function recordRun(store: Store, source: string, error: string | null): Promise<void> {
+  const state =
+    error === null
+      ? { last_success_at: new Date().toISOString(), last_error: null }
+      : { last_error: shorten(error, 500).toWellFormed() };
+  await store.sources.updateOne({ _id: source }, { $set: state }, { upsert: true });
 }

@@ -2,10 +2,10 @@ import { isObject } from '../../../shared/is-object.ts';
 import { readIsoTime } from '../../../shared/time.ts';
 import { type AdvisoryFact, advisoryId, advisoryLinks } from '../../feeds/advisories/fact.ts';
 import { wrongFile } from '../../ingest/files/bad-file.ts';
+import { type Fields, fieldsOf, textOf } from '../../ingest/files/fields.ts';
 import { readJson } from '../../ingest/files/json.ts';
 import { showValue } from '../../ingest/files/values.ts';
 import { readAdvisory } from '../../ingest/formats/csaf/advisory.ts';
-import { type Fields, fieldsOf, textOf } from '../../ingest/formats/cve/fields.ts';
 import type { InputFile, Parsed, Source } from '../../ingest/source.ts';
 import { csafFetcher } from './fetcher.ts';
 

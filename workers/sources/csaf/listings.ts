@@ -2,9 +2,9 @@ import { parse as parseCsv } from 'csv-parse/sync';
 import { readIsoTime } from '../../../shared/time.ts';
 import { below } from '../../ingest/fetch/setting.ts';
 import { badFile, wrongFile } from '../../ingest/files/bad-file.ts';
+import { fieldsOf, objectsOf, textOf } from '../../ingest/files/fields.ts';
 import { readJson } from '../../ingest/files/json.ts';
 import { readText } from '../../ingest/files/text.ts';
-import { fieldsOf, objectsOf, textOf } from '../../ingest/formats/cve/fields.ts';
 import { readWebLink } from '../../ingest/formats/rss/links.ts';
 import type { InputFile } from '../../ingest/source.ts';
 

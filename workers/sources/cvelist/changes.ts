@@ -2,7 +2,7 @@ import { ThreatsealError } from '../../../shared/errors.ts';
 import { readIsoTime } from '../../../shared/time.ts';
 import type { Run } from '../../ingest/fetch/fetcher.ts';
 import { below } from '../../ingest/fetch/setting.ts';
-import { fieldsOf } from '../../ingest/formats/cve/fields.ts';
+import { fieldsOf } from '../../ingest/files/fields.ts';
 import type { Change, DeltaLog } from './delta-log.ts';
 import { readCveRecord } from './record.ts';
 

@@ -2,8 +2,8 @@ import { readCveId } from '../../../shared/cve-id.ts';
 import { compareText } from '../../../shared/text.ts';
 import { readIsoTime } from '../../../shared/time.ts';
 import { badFile } from '../../ingest/files/bad-file.ts';
+import { fieldsOf, objectsOf } from '../../ingest/files/fields.ts';
 import { streamJson } from '../../ingest/files/json.ts';
-import { fieldsOf, objectsOf } from '../../ingest/formats/cve/fields.ts';
 import type { InputFile } from '../../ingest/source.ts';
 
 export interface Change {

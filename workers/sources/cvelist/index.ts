@@ -1,8 +1,8 @@
 import type { CveListFact } from '../../feeds/cves/record-facts.ts';
 import { wrongFile } from '../../ingest/files/bad-file.ts';
+import { fieldsOf, rejection } from '../../ingest/files/fields.ts';
 import { MAX_RECORD_BYTES, parseJson, RECORD_TOO_LARGE } from '../../ingest/files/json.ts';
 import { readWhole } from '../../ingest/files/text.ts';
-import { fieldsOf, rejection } from '../../ingest/formats/cve/fields.ts';
 import type { InputFile, Parsed, Source } from '../../ingest/source.ts';
 import { fetcher } from './fetcher.ts';
 import { readCveRecord } from './record.ts';

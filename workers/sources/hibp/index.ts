@@ -6,11 +6,10 @@ import { type BreachFact, breachFact, toSummary } from '../../feeds/breaches/fac
 import { address } from '../../ingest/fetch/setting.ts';
 import { wholeFile } from '../../ingest/fetch/whole-file.ts';
 import { badFile, wrongFile } from '../../ingest/files/bad-file.ts';
+import { type Fields, fieldsOf } from '../../ingest/files/fields.ts';
 import { readJson } from '../../ingest/files/json.ts';
 import { oneLine, showValue } from '../../ingest/files/values.ts';
 import type { InputFile, Parsed, Source } from '../../ingest/source.ts';
-
-type Entry = Record<string, unknown>;
 
 const DATES = ['AddedDate', 'BreachDate', 'ModifiedDate'];
 const HEARSAY_FLAGS = ['IsFabricated', 'IsSpamList', 'IsMalware', 'IsStealerLog'];
@@ -29,14 +28,14 @@ async function* parse(file: InputFile): AsyncIterable<Parsed<BreachFact>> {
   const entries: unknown[] = Array.isArray(answer) ? answer : [answer];
   if (entries.length === 0) throw badFile(file, 'is an empty list: it holds no breach');
   if (!entries.some(isEntry)) throw wrongFile(file, "Have I Been Pwned's list of breaches", entries.slice(0, 3));
-  for (const [index, entry] of entries.entries()) yield readEntry(isObject(entry) ? entry : {}, index + 1);
+  for (const [index, entry] of entries.entries()) yield readEntry(fieldsOf(entry), index + 1);
 }
 
 function isEntry(entry: unknown): boolean {
   return isObject(entry) && 'Name' in entry && ('BreachDate' in entry || 'AddedDate' in entry);
 }
 
-function readEntry(entry: Entry, position: number): Parsed<BreachFact> {
+function readEntry(entry: Fields, position: number): Parsed<BreachFact> {
   const name = oneLine(entry.Name);
   if (!name || !/^[^\s/]{1,200}$/.test(name)) {
     return {
@@ -63,7 +62,7 @@ function readEntry(entry: Entry, position: number): Parsed<BreachFact> {
   return breachFact(name, 'listing', data, readIsoTime(entry.ModifiedDate) ?? data.disclosed_at);
 }
 
-function findFault(entry: Entry): string | undefined {
+function findFault(entry: Fields): string | undefined {
   const faulty = (fields: string[], expected: string, isGood: (value: unknown) => unknown): string | undefined => {
     const field = fields.find((name) => (entry[name] ?? null) !== null && !isGood(entry[name]));
     return field && `${field} is not ${expected}: ${showValue(entry[field])}`;

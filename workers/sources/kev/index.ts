@@ -3,6 +3,7 @@ import { isObject } from '../../../shared/is-object.ts';
 import { readIsoTime } from '../../../shared/time.ts';
 import type { KevFact } from '../../feeds/cves/enrichment-facts.ts';
 import { badFile, cutShort, wrongFile } from '../../ingest/files/bad-file.ts';
+import type { Fields } from '../../ingest/files/fields.ts';
 import { type JsonPart, streamJson } from '../../ingest/files/json.ts';
 import { oneLine, showValue } from '../../ingest/files/values.ts';
 import type { InputFile, Parsed, Source } from '../../ingest/source.ts';
@@ -81,7 +82,7 @@ function checkCount(file: InputFile, { envelope, entries }: Catalogue): boolean 
   return count > 0;
 }
 
-function readEntry(id: string, item: Record<string, unknown>, editionAt: string): Parsed<KevFact> {
+function readEntry(id: string, item: Fields, editionAt: string): Parsed<KevFact> {
   const reason = findFault(item);
   if (reason) return { rejected: { where: id, reason } };
   const data: KevFact = {
@@ -107,7 +108,7 @@ function readEntry(id: string, item: Record<string, unknown>, editionAt: string)
   return { fact: { feed: 'cves', id, revisedAt: null, editionAt, data } };
 }
 
-function findFault(item: Record<string, unknown>): string | undefined {
+function findFault(item: Fields): string | undefined {
   const badDate = ['dateAdded', 'dueDate'].find((field) => item[field] && !readIsoTime(item[field]));
   if (badDate) return `${badDate} is not a date as YYYY-MM-DD: ${showValue(item[badDate])}`;
   const use = item.knownRansomwareCampaignUse;

@@ -3,6 +3,7 @@ import type { ProfileFact } from '../../feeds/gangs/facts.ts';
 import { address } from '../../ingest/fetch/setting.ts';
 import { wholeFile } from '../../ingest/fetch/whole-file.ts';
 import { badFile, wrongFile } from '../../ingest/files/bad-file.ts';
+import { fieldsOf } from '../../ingest/files/fields.ts';
 import { readJson } from '../../ingest/files/json.ts';
 import { oneLine, showValue } from '../../ingest/files/values.ts';
 import type { InputFile, Parsed, Source } from '../../ingest/source.ts';
@@ -55,7 +56,7 @@ function readEntry(value: unknown): GalaxyEntry | { fault: string } {
   if (!isObject(value)) return { fault: `it is not an object: ${showValue(value)}` };
   const name = oneLine(value.value);
   if (!name) return { fault: `value is not a name: ${showValue(value.value)}` };
-  const meta = isObject(value.meta) ? value.meta : {};
+  const meta = fieldsOf(value.meta);
   const { description } = value;
   return {
     name,

@@ -3,8 +3,8 @@ import { findEcosystem } from '../../../shared/contract/feeds/package-advisories
 import type { PackageAdvisoryFact } from '../../feeds/package-advisories/fact.ts';
 import { ownEcosystem } from '../../feeds/package-advisories/index-keys.ts';
 import { wrongFile } from '../../ingest/files/bad-file.ts';
+import { badField, type Fields, fieldsOf, rejection, textOf } from '../../ingest/files/fields.ts';
 import { readJson } from '../../ingest/files/json.ts';
-import { badField, type Fields, fieldsOf, rejection, textOf } from '../../ingest/formats/cve/fields.ts';
 import { readOsvAdvisory } from '../../ingest/formats/osv/advisory.ts';
 import type { InputFile, Parsed, Source } from '../../ingest/source.ts';
 import { fetcher } from './fetcher.ts';

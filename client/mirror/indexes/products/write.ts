@@ -5,7 +5,6 @@ import { TABLES_HASH } from '../../../../shared/names/products/tables-hash.ts';
 import type { Place } from '../../log/files.ts';
 import type { Index, IndexBuilder } from '../index-file.ts';
 import { aliasPairs, aliasTerm, describedName } from './aliases.ts';
-import { createFiling, type FiledTerm, type Filing, type SpellingKey } from './filing.ts';
 import {
   headlineOf,
   type PackedSpelling,
@@ -16,6 +15,7 @@ import {
 } from './format.ts';
 import { cpeIdentifier, purlIdentifier } from './identifiers.ts';
 import { createMentions } from './mentions.ts';
+import { createTermIndex, type IndexedTerm, type SpellingKey, type TermIndex } from './term-index.ts';
 
 /** Raise this when the format or the name rules change. A change to the name tables needs no new number. */
 const PRODUCT_INDEX_FORMAT = 5;
@@ -27,7 +27,7 @@ const PRODUCT_INDEX_FORMAT = 5;
 export const PRODUCT_INDEX: Index<PackedSpelling[]> = {
   name: 'products',
   version: `${PRODUCT_INDEX_FORMAT}-${TABLES_HASH}`,
-  createBuilder: (addBlock) => createProductBuilder(addBlock, createFiling()),
+  createBuilder: (addBlock) => createProductBuilder(addBlock, createTermIndex()),
 };
 
 const RECENT_ENTRIES = 10_000;
@@ -38,7 +38,7 @@ type PreparedEntry = { packed: string; numbers: number[] };
 
 export function createProductBuilder(
   addBlock: (text: string) => Place,
-  filing: Filing,
+  termIndex: TermIndex,
 ): IndexBuilder<PackedSpelling[]> {
   const mentions = createMentions();
   /** Each `SpellingKey` as JSON, and its number. */
@@ -55,7 +55,7 @@ export function createProductBuilder(
     const key = JSON.stringify(spelling);
     const known = spellings.get(key);
     if (known !== undefined) return known;
-    filing.add(key);
+    termIndex.add(key);
     return spellings.set(key, spellings.size).size - 1;
   }
 
@@ -115,7 +115,7 @@ export function createProductBuilder(
   return {
     add: ({ feed, id, record }) => feed === 'cves' && addCve(id, record),
     *finish() {
-      const terms = filing.finish();
+      const terms = termIndex.finish();
       const packed: (string | null)[] = [];
       for (const [key, number] of spellings) {
         spellings.delete(key);
@@ -128,7 +128,7 @@ export function createProductBuilder(
 }
 
 /** `packed` has each spelling's JSON, made once for all its terms, or null if none of its records is left. */
-function* rowsOf(terms: Iterable<FiledTerm>, packed: (string | null)[]): Generator<[term: string, json: string]> {
+function* rowsOf(terms: Iterable<IndexedTerm>, packed: (string | null)[]): Generator<[term: string, json: string]> {
   for (const [term, spellings] of terms) {
     const live = spellings.map((number) => packed[number]).filter(Boolean);
     if (live.length > 0) yield [term, `[${live.join()}]`];

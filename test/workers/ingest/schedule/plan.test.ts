@@ -1,7 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { readSourceAges } from '../../../../gateway/operate/cluster-gauges.ts';
 import { SOURCE_NAMES } from '../../../../shared/contract/sources.ts';
-import { readStatus, recordRun } from '../../../../workers/catalogue/read/status.ts';
+import { readStatus } from '../../../../workers/catalogue/read/status.ts';
+import { recordRun } from '../../../../workers/catalogue/store/sync-state.ts';
 import { addressList } from '../../../../workers/ingest/fetch/setting.ts';
 import { announcePlans, planSources } from '../../../../workers/ingest/schedule/plan.ts';
 import { SOURCES } from '../../../../workers/sources/index.ts';

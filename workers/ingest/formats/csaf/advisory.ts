@@ -8,7 +8,7 @@ import { readIsoTime } from '../../../../shared/time.ts';
 import { scrubText } from '../../../catalogue/write/scrub.ts';
 import type { AdvisoryFact } from '../../../feeds/advisories/fact.ts';
 import { severityOf } from '../../../feeds/cves/merge/scores.ts';
-import { type Fields, fieldsOf, objectsOf, textOf } from '../cve/fields.ts';
+import { type Fields, fieldsOf, objectsOf, textOf } from '../../files/fields.ts';
 import { readLine, readProse } from '../cve/prose.ts';
 import { readCvss } from '../cve/scores.ts';
 import { readWebLink } from '../rss/links.ts';

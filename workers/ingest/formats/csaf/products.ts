@@ -1,6 +1,6 @@
 import { unescape as unescapeUrl } from 'node:querystring';
 import type { ListedProduct } from '../../../feeds/advisories/fact.ts';
-import { type Fields, fieldsOf, objectsOf, textOf, textsOf } from '../cve/fields.ts';
+import { type Fields, fieldsOf, objectsOf, textOf, textsOf } from '../../files/fields.ts';
 import { readLine, readName } from '../cve/prose.ts';
 
 interface Leaf {

@@ -3,7 +3,7 @@ import { flatMap } from '../../../../shared/flat-map.ts';
 import { parseCpe } from '../../../../shared/names/products/cpe.ts';
 import { sortedUnique } from '../../../../shared/text.ts';
 import { readCveEntry } from '../../../feeds/cves/ranges/read-cve-entry.ts';
-import { type Fields, objectsOf, textOf, textsOf } from './fields.ts';
+import { type Fields, objectsOf, textOf, textsOf } from '../../files/fields.ts';
 import { readLine, readName } from './prose.ts';
 import { registryPurl } from './purl.ts';
 

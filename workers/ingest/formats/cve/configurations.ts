@@ -2,7 +2,7 @@ import type { Range, Statement } from '../../../../shared/contract/feeds/cves/sc
 import { flatMap } from '../../../../shared/flat-map.ts';
 import { parseCpe } from '../../../../shared/names/products/cpe.ts';
 import { readCpeMatch } from '../../../feeds/cves/ranges/read-cpe-match.ts';
-import { type Fields, objectsOf, textOf } from './fields.ts';
+import { type Fields, objectsOf, textOf } from '../../files/fields.ts';
 
 const VERSION_AND_UPDATE = /^(cpe:2\.3:(?:(?:[^:\\]|\\.)*:){3})(?:[^:\\]|\\.)*:(?:[^:\\]|\\.)*/;
 

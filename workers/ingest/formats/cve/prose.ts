@@ -2,7 +2,7 @@ import { flatMap } from '../../../../shared/flat-map.ts';
 import { htmlToText } from '../../../../shared/html.ts';
 import { isPlaceholder } from '../../../../shared/names/products/placeholder.ts';
 import { singleSpaced } from '../../../../shared/text.ts';
-import { objectsOf, textOf } from './fields.ts';
+import { objectsOf, textOf } from '../../files/fields.ts';
 
 /** HTML that formats the whole text, unlike a tag that a sentence quotes, such as an XSS payload. */
 const MARKUP = /^<(p|div|span|h\d|ul|ol|table|html)\b[^>]*>[\s\S]*<\/\1>|<\/p>\s*<p>|<\/li>\s*<li>/i;

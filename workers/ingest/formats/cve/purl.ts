@@ -1,5 +1,5 @@
 import { PackageURL } from 'packageurl-js';
-import { type Fields, textOf } from './fields.ts';
+import { type Fields, textOf } from '../../files/fields.ts';
 
 /** Each registry's purl type, its hosts, and the form of its package names, split into namespace and name. */
 const REGISTRIES: { type: string; host: RegExp; name: RegExp }[] = [

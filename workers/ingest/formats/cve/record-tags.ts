@@ -1,6 +1,6 @@
 import { flatMap } from '../../../../shared/flat-map.ts';
 import type { RecordFact } from '../../../feeds/cves/record-facts.ts';
-import { type Fields, textsOf } from './fields.ts';
+import { type Fields, textsOf } from '../../files/fields.ts';
 
 /** What the `tags` of a record's containers, or of NVD's `cveTags`, say about it. */
 export function readRecordTags(holders: Fields[]): Pick<RecordFact, 'disputed' | 'unsupported'> {

@@ -1,6 +1,6 @@
 import type { Reference } from '../../../../shared/contract/feeds/cves/schema.ts';
 import { mergeReferences } from '../../../feeds/cves/merge/references.ts';
-import { type Fields, textOf, textsOf } from './fields.ts';
+import { type Fields, textOf, textsOf } from '../../files/fields.ts';
 
 export function readReferences(references: Fields[]): Reference[] {
   return mergeReferences(references.map(({ url, tags }) => ({ url: textOf(url) ?? '', tags: readTags(tags) })));

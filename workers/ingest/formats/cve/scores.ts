@@ -1,6 +1,6 @@
 import type { Cvss, Ssvc } from '../../../../shared/contract/feeds/cves/schema.ts';
 import { flatMap } from '../../../../shared/flat-map.ts';
-import { type Fields, fieldsOf, objectsOf, textOf } from './fields.ts';
+import { type Fields, fieldsOf, objectsOf, textOf } from '../../files/fields.ts';
 
 /** `key` is the member that holds the score, such as `cvssV3_1` or `cvssMetricV31`. */
 export function readCvss(key: string, data: unknown, source: string): Cvss | null {

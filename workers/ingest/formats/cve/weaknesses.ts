@@ -1,6 +1,6 @@
 import { flatMap } from '../../../../shared/flat-map.ts';
 import { sortedUnique } from '../../../../shared/text.ts';
-import { type Fields, textOf } from './fields.ts';
+import { type Fields, textOf } from '../../files/fields.ts';
 
 /** Older records name the CWE only in their text. NVD's `NVD-CWE-noinfo` is no CWE. */
 export function readCwes(descriptions: Fields[]): string[] {

@@ -4,8 +4,8 @@ import { SUMMARY_LIMIT } from '../../../../shared/contract/fields.ts';
 import { readCveId } from '../../../../shared/cve-id.ts';
 import { shorten, sortedUnique } from '../../../../shared/text.ts';
 import { readIsoTime } from '../../../../shared/time.ts';
+import { type Fields, fieldsOf, objectsOf, textOf, textsOf } from '../../files/fields.ts';
 import { oneLine } from '../../files/values.ts';
-import { type Fields, fieldsOf, objectsOf, textOf, textsOf } from '../cve/fields.ts';
 import { readAffected } from './affected.ts';
 import { readCvss, readSeverity } from './severity.ts';
 

@@ -5,7 +5,7 @@ import type {
   PackageRange,
 } from '../../../../shared/contract/feeds/package-advisories/schema.ts';
 import { sortedUnique } from '../../../../shared/text.ts';
-import { type Fields, fieldsOf, objectsOf, textOf, textsOf } from '../cve/fields.ts';
+import { type Fields, fieldsOf, objectsOf, textOf, textsOf } from '../../files/fields.ts';
 import { readSeverity } from './severity.ts';
 
 const EVENT_KINDS = ['introduced', 'fixed', 'last_affected', 'limit'] as const;

@@ -2,8 +2,8 @@ import calculator from 'ae-cvss-calculator';
 import { LRUCache } from 'lru-cache';
 import type { Cvss, Severity } from '../../../../shared/contract/feeds/cves/schema.ts';
 import { severityOf } from '../../../feeds/cves/merge/scores.ts';
+import { objectsOf, textOf } from '../../files/fields.ts';
 import ratings from '../csaf/ratings.json' with { type: 'json' };
-import { objectsOf, textOf } from '../cve/fields.ts';
 
 const CALCULATORS = new Map(
   Object.entries({

@@ -1,6 +1,7 @@
-import { isObject } from '../../../../shared/is-object.ts';
-import { shorten } from '../../../../shared/text.ts';
-import type { Parsed } from '../../source.ts';
+import { isObject } from '../../../shared/is-object.ts';
+import { shorten } from '../../../shared/text.ts';
+import type { Parsed } from '../source.ts';
+
 /** Upstream JSON is read field by field: a schema would reject whole records for one odd value, and is slow. */
 export type Fields = Record<string, unknown>;
 

@@ -2,20 +2,20 @@ import { indexTerms } from '../../../../shared/names/products/terms.ts';
 import { column, NONE } from '../column.ts';
 import { firstWordTerm } from './aliases.ts';
 
-/** A vendor and product as written, or `false` and a CPE or purl term. An alias also has the term that it is filed under. */
+/** A vendor and product as written, or `false` and a CPE or purl term. An alias also has the term that it is indexed by. */
 export type SpellingKey = [vendor: string | null | false, product: string, aliasOf?: string];
 
-/** Files spellings under their search terms. It takes and gives plain data, so that another thread can do the work. */
-export interface Filing {
+/** Indexes spellings by their search terms. It takes and gives plain data, so that another thread can do the work. */
+export interface TermIndex {
   /** Takes a `SpellingKey` as JSON. Spellings are numbered from 0 as they are added. */
   add(key: string): void;
   /** Every term, in order. */
-  finish(): Iterable<FiledTerm>;
+  finish(): Iterable<IndexedTerm>;
 }
 
-export type FiledTerm = [term: string, spellings: number[]];
+export type IndexedTerm = [term: string, spellings: number[]];
 
-export function createFiling(): Filing {
+export function createTermIndex(): TermIndex {
   /** A term's spellings are a chain, from its last link through each one's `previous`. */
   const lastLinks = new Map<string, number>();
   const links = { spelling: column(), previous: column() };
