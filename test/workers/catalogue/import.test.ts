@@ -2,7 +2,10 @@ import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { FORMAT_VERSION } from '../../../shared/server/stores/format.ts';
 import { isInHistory, readHead } from '../../../workers/catalogue/store/history.ts';
+import { applyFacts } from '../../../workers/catalogue/write/apply-facts.ts';
 import { seedSample } from '../../../workers/catalogue/write/samples.ts';
+import { createLoader } from '../../../workers/ingest/loader.ts';
+import { SOURCES } from '../../../workers/sources/index.ts';
 import { type Catalogue, openCatalogue } from '../../support/service.ts';
 import { cveIds, cveRecord, epssFile, jointAdvisory, kevFile } from '../../support/upstream-records.ts';
 
@@ -131,6 +134,24 @@ describe('importing', () => {
     large.containers.cna.affected = Array.from({ length: 20_000 }, (_, n) => ({ ...entry!, product: `Model ${n}` }));
     const result = await catalogue.importContent('cvelist', [cveRecord('CVE-2024-1001'), large]);
     expect(result).toMatchObject({ added: 1, rejected: 1, problems: [`${ID}: the record is too large to store`] });
+  });
+});
+
+describe('a load of several batches', () => {
+  it('writes none after one that fails, and reports the failure', async () => {
+    const started: number[] = [];
+    const source = SOURCES.find(({ name }) => name === 'exploitdb')!;
+    const events = { onBatch: async () => {}, onRejected() {}, onWarning() {} };
+    const loader = createLoader(catalogue.store, source, events, async (_source, facts) => {
+      if (started.push(facts.length) === 2) throw new Error('the disk is full');
+      return applyFacts(catalogue.store, facts);
+    });
+    const entries = cveIds(4500).map((id) => ({
+      fact: { feed: 'cves' as const, id, revisedAt: null, editionAt: null, data: {} },
+    }));
+    await expect(loader.load({ name: 'list', modifiedAt: 0 }, entries)).rejects.toThrow('the disk is full');
+    await expect(loader.flush()).rejects.toThrow('the disk is full');
+    expect([started.length, await catalogue.store.facts.countDocuments()]).toEqual([2, 1000]);
   });
 });
 
