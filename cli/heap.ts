@@ -20,3 +20,13 @@ export function collectAlone(): void {
 export function optimiseLate(): void {
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=2000000');
 }
+
+/**
+ * For a long load, which has two heaps. It also inlines less: upstream records come in many shapes, so Node 20 compiles
+ * the largest functions about ten times each, and smaller ones run as fast.
+ */
+export function tuneForLoading(): void {
+  keepHeapSmall(100);
+  if (!process.versions.node.startsWith('20.')) return;
+  setFlagsFromString('--max-inlined-bytecode-size=120 --max-inlined-bytecode-size-cumulative=200');
+}

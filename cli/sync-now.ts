@@ -10,7 +10,7 @@ import { type Watcher, watchRun } from '../workers/ingest/schedule/watch-run.ts'
 import { type Counts, createTally, describeCounts } from '../workers/ingest/tally.ts';
 import { writeInThread } from '../workers/ingest/writer.ts';
 import { SOURCES } from '../workers/sources/index.ts';
-import { keepHeapSmall } from './heap.ts';
+import { tuneForLoading } from './heap.ts';
 import { EXIT } from './terminal/exit.ts';
 import { printable, printJson } from './terminal/output.ts';
 import { createProgress, type Progress } from './terminal/progress.ts';
@@ -27,7 +27,7 @@ interface Report extends Counts {
 }
 
 export async function syncNow(context: Context, name: string | undefined, options: { json?: boolean }): Promise<void> {
-  keepHeapSmall();
+  tuneForLoading();
   const { environment } = context.settings;
   const plans = choosePlans(planSources(SOURCES, environment), name);
   const network = context.resources.keep(openNetwork(environment), ({ dispatcher }) => dispatcher.destroy());

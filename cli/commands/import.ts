@@ -10,7 +10,7 @@ import type { Source } from '../../workers/ingest/source.ts';
 import { describeCounts } from '../../workers/ingest/tally.ts';
 import { writeInThread } from '../../workers/ingest/writer.ts';
 import { SOURCES } from '../../workers/sources/index.ts';
-import { keepHeapSmall } from '../heap.ts';
+import { tuneForLoading } from '../heap.ts';
 import { EXIT } from '../terminal/exit.ts';
 import { printJson } from '../terminal/output.ts';
 import { createProgress } from '../terminal/progress.ts';
@@ -37,7 +37,7 @@ async function runImport(
   paths: string[],
   options: { json?: boolean },
 ): Promise<void> {
-  keepHeapSmall();
+  tuneForLoading();
   const store = await openCatalogue(await context.database());
   const redis = await context.redis(FAIL_FAST);
   const progress = createProgress();
