@@ -2,12 +2,15 @@ export const DAY_MS = 86_400_000;
 
 const ISO_TIME =
   /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:Z|([+-])(\d\d)(?::?(\d\d))?)?)?$/i;
+/** The form of nearly all upstream times, on a day that every month has. */
+const USUAL_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z?$/;
 
 /**
  * Reads an ISO 8601 date or date-time into UTC with milliseconds, or returns null.
  * `Date.parse` would take a time with no zone as local, and 30 February as a day in March.
  */
 export function readIsoTime(text: unknown): string | null {
+  if (typeof text === 'string' && USUAL_TIME.test(text)) return text.endsWith('Z') ? text : `${text}Z`;
   const match = typeof text === 'string' ? ISO_TIME.exec(text.trim()) : null;
   if (!match) return null;
   const [, year, month, day, hour = '00', minute = '00', second = '00', fraction = '', sign, zoneHours, zoneMinutes] =

@@ -31,7 +31,7 @@ export async function applyFacts(
   isDrift?: IsDrift,
   baseline: Baseline | null = null,
 ): Promise<Applied> {
-  // A source's first load would find nothing.
+  // In a source's first load there is little to find, and `writeFacts` compares the ranks again.
   const stored = baseline ? await loadRanks(store, facts) : new Map<string, FactRank>();
   const backlog: FactDocument[] = [];
   const news: FactDocument[] = [];

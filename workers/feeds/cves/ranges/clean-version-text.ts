@@ -1,3 +1,5 @@
+import { memoise } from '../../../../shared/memoise.ts';
+
 export type Names = { vendor: string | null; product: string | null };
 
 const DATE = /\( ?\d{4}[/-]\d\d?[/-]\d\d? ?\)|\bdated [\d/-]+/g;
@@ -28,8 +30,11 @@ export function withoutCondition(text: string): string {
   return text.includes('_') ? text.replace(CONDITION, '') : text;
 }
 
+/** Every version of an entry asks about the same name. */
+const wordsOfName = memoise((name) => new Set(name.toLowerCase().split(/[^a-z\d]+/)), 1);
+
 function stripNames(text: string, { vendor, product }: Names): string {
-  const nameWords = new Set(`${vendor ?? ''} ${product ?? ''}`.toLowerCase().split(/[^a-z\d]+/));
+  const nameWords = wordsOfName(`${vendor ?? ''} ${product ?? ''}`);
   const isName = (word: string): boolean => word.length > 1 && nameWords.has(word) && !MEANINGFUL.has(word);
   const marked = stripLeadingName(text, product).replace(WORD, (written, word: string) =>
     isName(word.toLowerCase()) ? '\n' : written,
