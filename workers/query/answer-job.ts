@@ -16,6 +16,8 @@ import { createLanes, type Lane } from './turns.ts';
 
 /** How often gateways are told which queries are in hand. They resend one that they hear nothing of for 1.2 s. */
 const PROGRESS_MS = 250;
+/** An answer waits this long for the rest of its job. Answers that leave singly bring the next queries in small jobs. */
+const GATHER_MS = 25;
 
 export interface Answering extends Omit<QueryContext, 'inTurn'> {
   redis: Redis;
@@ -38,14 +40,14 @@ interface InHand {
   answered?: Promise<void>;
 }
 
-/** Answers each query as soon as it is done, whatever the rest of its job is doing. */
+/** Sends a job's quick answers together, and each slow one as soon as it is done. */
 export function createAnswerer(answering: Answering): Answerer {
   const lanes = createLanes();
   const send = createAnswerSender(answering.redis, answering.log);
   const inHand = new Map<string, InHand>();
   const reporting = setInterval(reportProgress, PROGRESS_MS);
 
-  function take(replyTo: string, query: Query, release: () => void): void {
+  function take(replyTo: string, query: Query, release: () => void, gathered: Promise<void>): void {
     const name = `${query.id} ${replyTo}`;
     // A resent query that is still in hand is answered once.
     if (inHand.has(name)) {
@@ -66,6 +68,7 @@ export function createAnswerer(answering: Answering): Answerer {
     inHand.set(name, entry);
     entry.answered = answerQuery(query, { inTurn, ...answering }).then(async (answer) => {
       release();
+      await gathered;
       await send(replyTo, answer);
       inHand.delete(name);
     });
@@ -81,7 +84,14 @@ export function createAnswerer(answering: Answering): Answerer {
 
   return {
     async answerJob({ replyTo, queries }) {
-      await Promise.all(queries.map((query) => new Promise<void>((release) => take(replyTo, query, release))));
+      let endGathering = (): void => {};
+      const gathered = new Promise<void>((resolve) => (endGathering = resolve));
+      const timer = setTimeout(endGathering, GATHER_MS);
+      await Promise.all(
+        queries.map((query) => new Promise<void>((release) => take(replyTo, query, release, gathered))),
+      );
+      clearTimeout(timer);
+      endGathering();
     },
     async close() {
       await Promise.all([...inHand.values()].map((entry) => entry.answered));

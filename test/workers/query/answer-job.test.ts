@@ -2,7 +2,7 @@ import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { Redis } from 'ioredis';
 import { pino } from 'pino';
-import { afterEach, beforeEach, describe, expect, it } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { decodeAnswers } from '../../../shared/server/cluster/query-protocol.ts';
 import { createSigner } from '../../../shared/server/cluster/signer.ts';
 import { createAnswerer } from '../../../workers/query/answer-job.ts';
@@ -56,5 +56,36 @@ describe('a large answer', () => {
       { msg: 'An answer could not be sent through Redis', cause: expect.stringContaining(`'${command}'`) },
     ]);
     expect(JSON.stringify(logged).length).toBeLessThan(1000);
+  });
+});
+
+describe('a quick answer', () => {
+  it.each([
+    ['shares a message with the rest of its job', 0, [7, 8]],
+    ['does not wait for a slow read', 100, [7]],
+  ])('%s', async (_name, readMs, firstIds) => {
+    const subscriber = admin.duplicate();
+    await subscriber.subscribe(user);
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    let endRead = (_texts: []) => {};
+    const answerer = createAnswerer({
+      signing: () => ({ signer, keys: [] }),
+      cves: { indexIfAt: () => undefined },
+      readFull: () => new Promise((resolve) => (endRead = resolve)),
+      redis,
+      log: pino({ level: 'silent' }),
+    } as any);
+    const lookup = { id: 8, route: 'getCve', request: { path: '/intel/cves/CVE-2024-1000', query: {} }, head: '1:a' };
+    const received = once(subscriber, 'messageBuffer');
+    void answerer.answerJob({ replyTo: user, deadline: Infinity, queries: [query, lookup] } as any);
+    await redis.ping();
+    if (readMs > 0) vi.advanceTimersByTime(readMs);
+    else endRead([]);
+    const [, message] = await received;
+    endRead([]);
+    await answerer.close();
+    subscriber.disconnect();
+    expect(decodeAnswers(message).map(({ id }) => id)).toEqual(firstIds);
   });
 });
