@@ -11,7 +11,7 @@ const READ_BYTES = 2 ** 17;
 export interface Spool {
   /** Await each call before the next. */
   append(bytes: Buffer): Promise<void>;
-  read(): AsyncIterable<Buffer>;
+  read(chunkBytes?: number): AsyncIterable<Buffer>;
   size(): number;
   isOnDisk(): boolean;
   close(): Promise<void>;
@@ -46,9 +46,9 @@ export function createSpool(subject: string): Spool {
       size += bytes.length;
       if (size - written > MAX_BUFFERED_BYTES) await spill().catch(diskFault);
     },
-    async *read() {
-      for (let position = 0; file && position < written; position += READ_BYTES) {
-        const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(READ_BYTES), 0, READ_BYTES, position);
+    async *read(chunkBytes = READ_BYTES) {
+      for (let position = 0; file && position < written; position += chunkBytes) {
+        const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(chunkBytes), 0, chunkBytes, position);
         yield buffer.subarray(0, bytesRead);
       }
       if (size > written) yield Buffer.concat(buffered);

@@ -20,6 +20,8 @@ import { createSpool, type Spool } from '../spool.ts';
 import { manifestLines, withoutNewlines } from './manifest-lines.ts';
 
 const GZIP = { level: 3, chunkSize: 2 ** 18 };
+/** Each read, and each call of gzip, waits for another thread, so they are few and large. */
+const READ_BYTES = 2 ** 20;
 
 interface Signed {
   signature: string;
@@ -63,7 +65,11 @@ async function spoolAndSign(
         await appending;
       }
     }
-    const signature = await signStream(signer.privateKey, withoutNewlines(spooling()), withoutNewlines(spool.read()));
+    const signature = await signStream(
+      signer.privateKey,
+      withoutNewlines(spooling()),
+      withoutNewlines(spool.read(READ_BYTES)),
+    );
     const details = {
       head: { seq: head.seq, token: head.token },
       records: Object.values(summary.counts).reduce((sum, count) => sum + count, 0),
@@ -97,7 +103,7 @@ async function publish(
   const metadata = { ...details, unpacked_length: opening.length + spool.size() + closing.length };
   async function* envelope(): AsyncIterable<Buffer> {
     yield opening;
-    yield* spool.read();
+    yield* spool.read(READ_BYTES);
     // Throws if the lease was lost meanwhile, as its next holder may have swept the uploaded chunks.
     await save({});
     yield closing;

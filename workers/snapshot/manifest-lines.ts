@@ -2,7 +2,7 @@ import type { SnapshotSummary } from '../../shared/contract/changes.ts';
 import { ROUTES } from '../../shared/contract/routes.ts';
 import { type Canonical, canonical } from '../../shared/envelope/canonical.ts';
 
-const BLOCK_CHARACTERS = 500_000;
+const BLOCK_BYTES = 2 ** 20;
 const NEWLINE = 10;
 
 export interface Frame {
@@ -27,16 +27,24 @@ export async function* manifestLines(
     request: { path, query },
   });
   const gap = empty.indexOf('"records":[]') + '"records":['.length;
-  let block = empty.slice(0, gap);
+  yield Buffer.from(empty.slice(0, gap));
+  let block = Buffer.allocUnsafe(BLOCK_BYTES);
+  let size = 0;
   let separator = '\n';
   for await (const record of records) {
-    block += separator + record;
+    // Records are encoded one by one: joined first, one non-Latin letter would slow the encoding of them all.
+    const mostBytes = separator.length + 3 * record.length;
+    if (size + mostBytes > block.length) {
+      yield block.subarray(0, size);
+      block = Buffer.allocUnsafe(Math.max(BLOCK_BYTES, mostBytes));
+      size = 0;
+    }
+    size += block.write(separator, size);
+    size += block.write(record, size);
     separator = ',\n';
-    if (block.length < BLOCK_CHARACTERS) continue;
-    yield Buffer.from(block);
-    block = '';
   }
-  yield Buffer.from(`${block}\n${empty.slice(gap)}`);
+  yield block.subarray(0, size);
+  yield Buffer.from(`\n${empty.slice(gap)}`);
 }
 
 /** Gives the signed bytes. JSON escapes newlines in strings, so every raw one is a separator from `manifestLines`. */
