@@ -15,7 +15,7 @@ let workers: Role[];
 /** Text in which a phrase is slow to find, and links that make a page of changes reach its 4 MB. */
 function heavyRecord(id: string) {
   const record = cveRecord(id);
-  const descriptions = [{ lang: 'en', value: `${'of the '.repeat(500)}sun` }];
+  const descriptions = [{ lang: 'en', value: `${'of the '.repeat(500)}sun and stars` }];
   const noise = (n: number) => createHash('shake128', { outputLength: 750 }).update(`${id} ${n}`).digest('base64url');
   const references = Array.from({ length: 4 }, (_, n) => ({ url: `https://acme.example/${noise(n)}` }));
   return { ...record, containers: { cna: { ...record.containers.cna, descriptions, references } } };
@@ -43,7 +43,7 @@ const timesRun = (id: string) =>
 const expectRunOnce = (id: string, count: number) =>
   expect(timesRun(id)).toSatisfy((runs: number) => runs >= count && runs < 1.5 * count);
 const endOf = ({ startedAt, ms }: Outcome) => startedAt + ms;
-const costlySearch = (n: number) => `/intel/cves?limit=${n + 1}&q=${encodeURIComponent('"the sun" '.repeat(30))}`;
+const costlySearch = (n: number) => `/intel/cves?limit=${n + 1}&q=${encodeURIComponent('"the s"* '.repeat(30))}`;
 const largePage = (n: number) => `/intel/changes?limit=${1000 - n}`;
 
 async function besideBystander(scenario: string, work: () => Promise<unknown>) {
