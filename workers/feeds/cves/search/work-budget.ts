@@ -2,7 +2,7 @@ import { tooExpensive } from '../../../../shared/query/query-error.ts';
 
 /**
  * A step is about the work of comparing one word of a record's text with a phrase. The costliest five common words or
- * phrases take about 100 steps for each CVE in the catalogue.
+ * phrases take about 40 steps for each CVE in the catalogue.
  */
 export const MAX_STEPS = 75_000_000;
 /** A search that needs more than this waits for its turn, so that it does not delay the quick ones. */
