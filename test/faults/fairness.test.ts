@@ -43,6 +43,7 @@ const timesRun = (id: string) =>
 const expectRunOnce = (id: string, count: number) =>
   expect(timesRun(id)).toSatisfy((runs: number) => runs >= count && runs < 1.5 * count);
 const endOf = ({ startedAt, ms }: Outcome) => startedAt + ms;
+/** `s*` must stand for several words: with one, the phrase is exact and fits the budget. */
 const costlySearch = (n: number) => `/intel/cves?limit=${n + 1}&q=${encodeURIComponent('"the s"* '.repeat(30))}`;
 const largePage = (n: number) => `/intel/changes?limit=${1000 - n}`;
 
